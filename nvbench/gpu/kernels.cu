@@ -1,0 +1,108 @@
+#include <nvbench/gpu/kernels.hpp>
+
+#include <nvbench/cuda_call.cuh>
+
+#include <cuda_runtime.h>
+
+namespace nvbench::gpu {
+
+static __device__ std::uint64_t device_nanoseconds() {
+  std::uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+/// Returns just as the timer shows a value of at least `earliest` that it did not show before.
+static __device__ std::uint64_t await_timer_step(std::uint64_t earliest) {
+  const std::uint64_t before = device_nanoseconds();
+  std::uint64_t now = before;
+  while (now == before || now < earliest) {
+    now = device_nanoseconds();
+  }
+  return now;
+}
+
+__global__ void gate_kernel(volatile gate_flags *flags, std::uint64_t ticket,
+                            std::uint64_t limit_ns) {
+  const std::uint64_t start = device_nanoseconds();
+  while (flags->opened < ticket) {
+    if (limit_ns != 0 && device_nanoseconds() - start > limit_ns) {
+      flags->expired = ticket;
+      __threadfence_system();
+      return;
+    }
+  }
+}
+
+__global__ void flush_kernel(uint4 *buffer, std::size_t count) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  unsigned bits = 0;
+#pragma unroll 4
+  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) {
+    const uint4 word = __ldcg(buffer + i);
+    bits |= word.x | word.y | word.z | word.w;
+  }
+  // Never true for the fill byte, but the compiler must keep the loads to find that out.
+  if (bits == ~0U) {
+    buffer->x = bits;
+  }
+}
+
+// Both ends of the window sit on a step of the timer, so a coarse timer costs no accuracy. The
+// thread is busy throughout, so the device's idle gaps cannot look like a slow clock.
+__global__ void clock_kernel(volatile clock_reading *reading, std::uint64_t window_ns) {
+  const std::uint64_t start = await_timer_step(0);
+  const long long first_cycle = clock64();
+  const std::uint64_t stop = await_timer_step(start + window_ns);
+  const long long last_cycle = clock64();
+  reading->cycles = static_cast<std::uint64_t>(last_cycle - first_cycle);
+  reading->nanoseconds = stop - start;
+  __threadfence_system();
+}
+
+namespace {
+
+template <typename Kernel>
+cudaFuncAttributes attributes_of(Kernel *kernel) {
+  cudaFuncAttributes attributes{};
+  NVBENCH_CUDA_CALL(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes;
+}
+
+// Unlike <<<>>>, this reports its own error and leaves the user's last error alone.
+template <typename... Parameters>
+void launch(void (*kernel)(Parameters...), int blocks, int threads, cudaStream_t stream,
+            Parameters... arguments) {
+  void *pointers[] = {&arguments...};
+  NVBENCH_CUDA_CALL(cudaLaunchKernel(reinterpret_cast<const void *>(kernel),
+                                     dim3(static_cast<unsigned>(blocks)),
+                                     dim3(static_cast<unsigned>(threads)), pointers, 0, stream));
+}
+
+} // namespace
+
+void preload_kernels() {
+  attributes_of(gate_kernel);
+  attributes_of(flush_kernel);
+  attributes_of(clock_kernel);
+}
+
+int kernel_ptx_version() { return attributes_of(gate_kernel).ptxVersion * 10; }
+
+void launch_gate(cudaStream_t stream, gate_flags *flags, std::uint64_t ticket,
+                 std::uint64_t limit_ns) {
+  launch(gate_kernel, 1, 1, stream, static_cast<volatile gate_flags *>(flags), ticket, limit_ns);
+}
+
+void launch_flush(cudaStream_t stream, void *buffer, std::size_t bytes, int sm_count) {
+  constexpr int blocks_per_sm = 4;
+  constexpr int threads = 256;
+  launch(flush_kernel, sm_count * blocks_per_sm, threads, stream, static_cast<uint4 *>(buffer),
+         bytes / sizeof(uint4));
+}
+
+void launch_clock_probe(cudaStream_t stream, clock_reading *reading, std::uint64_t window_ns) {
+  launch(clock_kernel, 1, 1, stream, static_cast<volatile clock_reading *>(reading), window_ns);
+}
+
+} // namespace nvbench::gpu

@@ -1,0 +1,30 @@
+// Launchers for the framework's own kernels. Each throws if its launch is rejected.
+#pragma once
+
+#include <nvbench/gpu/kernel_records.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace nvbench::gpu {
+
+/// Loads the kernels now: loading one behind a closed gate would stall.
+void preload_kernels();
+
+/// The virtual architecture that the kernels were compiled for, as 860 for compute_86.
+int kernel_ptx_version();
+
+/// Holds `stream` until `flags->opened` reaches `ticket` or `limit_ns` (0: no limit) has passed.
+void launch_gate(cudaStream_t stream, gate_flags *flags, std::uint64_t ticket,
+                 std::uint64_t limit_ns);
+
+/// Reads each of `bytes` once through L2. Every byte of the buffer must be `flush_fill_byte`.
+void launch_flush(cudaStream_t stream, void *buffer, std::size_t bytes, int sm_count);
+inline constexpr int flush_fill_byte = 0x5a;
+
+/// Spins on one SM for at least `window_ns` and reports the cycles that passed.
+void launch_clock_probe(cudaStream_t stream, clock_reading *reading, std::uint64_t window_ns);
+
+} // namespace nvbench::gpu
