@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace nvbench::stats {
@@ -12,21 +14,46 @@ namespace {
 constexpr std::size_t min_samples = 3;
 constexpr std::size_t min_batches = 8;
 constexpr std::size_t max_batches = 256;
-constexpr double significant_z = 2.5;
+constexpr double min_effective_batches = 2.0;
+constexpr double min_degrees_of_freedom = 2.0;
 
-batch_means cut_into_batches(sample_view samples, std::size_t length) {
-  std::vector<double> means(samples.size() / length);
-  for (std::size_t batch = 0; batch < means.size(); ++batch) {
-    means[batch] = moments{{samples.begin() + batch * length, length}}.mean();
+/// In standard errors. High, because each false alarm leaves few batches and so a wide interval.
+constexpr double significant_correlation = 3.0;
+
+std::vector<double> shortest_batch_means(sample_view samples) {
+  const std::size_t length = (samples.size() + max_batches - 1) / max_batches;
+  return batch_means(samples, samples.size() / length);
+}
+
+/// Doubles the batches' length until past every length at which neighbours are clearly correlated.
+/// All lengths are tried, since noise can hide a slow wander from short batches.
+batch_scatter decorrelate(std::vector<double> means) {
+  batch_scatter current = measure_scatter(means);
+  batch_scatter chosen = current;
+  while (current.count >= 2 * min_batches) {
+    const bool is_correlated =
+        current.correlation > significant_correlation * correlation_error(current.count);
+    means = batch_means(means, means.size() / 2);
+    current = measure_scatter(means);
+    if (is_correlated) {
+      chosen = current;
+    }
   }
-  const moments spread{means};
-  const auto count = static_cast<double>(means.size());
-  double lagged = 0.0;
-  for (std::size_t batch = 1; batch < means.size(); ++batch) {
-    lagged += (means[batch] - spread.mean()) * (means[batch - 1] - spread.mean());
+  return chosen;
+}
+
+/// How many samples the variance rests on (count / kurtosis): a third of them for Gaussian noise,
+/// but only the spikes where spikes dominate.
+double samples_behind_variance(sample_view samples, double mean) {
+  double squares = 0.0;
+  double fourth_powers = 0.0;
+  for (const double sample : samples) {
+    const double square = (sample - mean) * (sample - mean);
+    squares += square;
+    fourth_powers += square * square;
   }
-  const double raw = spread.variance() > 0.0 ? lagged / (spread.variance() * (count - 1.0)) : 0.0;
-  return {means.size(), spread.stdev(), raw + 1.0 / count};
+  return fourth_powers > 0.0 ? squares * squares / fourth_powers
+                             : static_cast<double>(samples.size());
 }
 
 } // namespace
@@ -35,23 +62,24 @@ std::optional<mean_estimate> estimate_mean(sample_view samples) {
   if (samples.size() < min_samples) {
     return std::nullopt;
   }
-  std::size_t length = (samples.size() + max_batches - 1) / max_batches;
-  batch_means chosen = cut_into_batches(samples, length);
-  batch_means level = chosen;
-  while (level.count >= 2 * min_batches) {
-    const bool correlated =
-        level.correlation * std::sqrt(static_cast<double>(level.count)) > significant_z;
-    length *= 2;
-    level = cut_into_batches(samples, length);
-    if (correlated) {
-      chosen = level;
-    }
-  }
-  const auto count = static_cast<double>(chosen.count);
-  const double correlation = std::clamp(chosen.correlation, 0.0, 0.8);
-  const double effective = std::max(2.0, count * (1.0 - correlation) / (1.0 + correlation));
-  return mean_estimate{moments{samples}.mean(), chosen.stdev / std::sqrt(effective), count - 1.0,
-                       chosen};
+  std::vector<double> means = shortest_batch_means(samples);
+  mean_estimate estimate;
+  estimate.mean = moments{samples}.mean();
+  estimate.shortest_batches = measure_scatter(means);
+
+  const batch_scatter batches = decorrelate(std::move(means));
+  const auto count = static_cast<double>(batches.count);
+  const double effective =
+      std::max(min_effective_batches, effective_count(batches.count, batches.correlation));
+  // Correlated batches also scatter less about their own mean. Without correlation this is the
+  // usual stdev / sqrt(count).
+  estimate.standard_error = batches.stdev * std::sqrt((count - 1.0) / count / (effective - 1.0));
+
+  // The correlation is itself an estimate, which triples the uncertainty of the variance.
+  const double freedom =
+      std::min((effective - 1.0) / 3.0, samples_behind_variance(samples, estimate.mean));
+  estimate.degrees_of_freedom = std::max(min_degrees_of_freedom, freedom);
+  return estimate;
 }
 
 } // namespace nvbench::stats

@@ -1,41 +1,109 @@
 #include <nvbench/stats/precision_rule.hpp>
 
+#include <nvbench/stats/batch_means.hpp>
+#include <nvbench/stats/description.hpp>
 #include <nvbench/stats/interval.hpp>
+#include <nvbench/stats/mean_estimate.hpp>
+#include <nvbench/stats/student_t.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace nvbench::stats {
+namespace {
+
+constexpr std::size_t min_floor = 10;
+constexpr std::size_t max_floor = 512;
+/// The least product of sample count and summed time.
+constexpr double floor_sample_seconds = 0.25;
+
+constexpr std::size_t min_step = 4;
+constexpr std::size_t step_divisor = 8;
+
+/// After this much summed time, the rule stops paying for faults that the samples do not show.
+constexpr double caution_seconds = 5.0;
+
+constexpr double min_independent_batches = 5.0;
+/// In standard errors.
+constexpr double correlation_margin = 2.0;
+/// A wander this many times smaller than the tolerance is harmless, however slow it is.
+constexpr double harmless_wander_ratio = 3.0;
+
+constexpr double assumed_spike_rate = 0.01;
+constexpr double assumed_spike_size = 0.3;
+constexpr double accepted_spike_risk = 0.05;
+
+/// Short launches are cheap, and timer steps and start-up effects distort them most.
+std::size_t isolated_floor(double typical_seconds) {
+  const double wanted = std::sqrt(floor_sample_seconds / typical_seconds);
+  if (std::isnan(wanted) || wanted >= static_cast<double>(max_floor)) {
+    return max_floor;
+  }
+  return std::max(min_floor, static_cast<std::size_t>(wanted));
+}
+
+/// A short stretch of a correlated series looks quieter than the series is.
+bool is_correlation_harmless(const batch_scatter &batches, double tolerance, bool is_cautious) {
+  const double margin = is_cautious ? correlation_margin * correlation_error(batches.count) : 0.0;
+  return effective_count(batches.count, batches.correlation + margin) >= min_independent_batches ||
+         batches.stdev * harmless_wander_ratio <= tolerance;
+}
+
+/// If the series had rare spikes: the chance that none has come yet, and that the mean is out of
+/// tolerance for lack of them.
+double unseen_spike_risk(const mean_estimate &estimate, std::size_t count, double tolerance) {
+  if (estimate.standard_error == 0.0) {
+    return 0.0;
+  }
+  const double none_yet = std::pow(1.0 - assumed_spike_rate, static_cast<double>(count));
+  const double shortfall = assumed_spike_rate * assumed_spike_size * estimate.mean;
+  return none_yet * student_t_cdf((shortfall - tolerance) / estimate.standard_error,
+                                  estimate.degrees_of_freedom);
+}
+
+} // namespace
 
 precision_rule::precision_rule(double relative, double absolute_seconds, series_kind kind)
-    : m_relative{relative}, m_absolute_seconds{absolute_seconds}, m_kind{kind} {}
+    : m_relative{relative},
+      m_absolute_seconds{absolute_seconds},
+      m_kind{kind},
+      m_next_check{min_floor} {}
 
 void precision_rule::add(double seconds) {
   m_samples.push_back(seconds);
-  m_moments.add(seconds);
+  m_is_met = false;
+  if (m_kind == series_kind::isolated && m_samples.size() == min_floor) {
+    // The median, so that one slow first call cannot lower the floor.
+    m_next_check = isolated_floor(describe(m_samples).median);
+  }
 }
 
 bool precision_rule::is_met() {
   const std::size_t count = m_samples.size();
-  if (count < std::max(m_next_check, sample_floor())) {
-    return false;
+  if (count >= m_next_check) {
+    m_next_check = count + std::max(min_step, count / step_divisor);
+    m_is_met = is_mean_known();
   }
-  m_next_check = count + std::max<std::size_t>(4, count / 8);
-  const std::optional<mean_estimate> estimate = estimate_mean(m_samples);
-  return estimate &&
-         half_width(*estimate) <= std::max(m_relative * estimate->mean, m_absolute_seconds);
+  return m_is_met;
 }
 
 std::size_t precision_rule::samples_until_check() const {
-  return std::max({m_next_check, sample_floor(), m_samples.size() + 1}) - m_samples.size();
+  return m_next_check > m_samples.size() ? m_next_check - m_samples.size() : 1;
 }
 
-std::size_t precision_rule::sample_floor() const {
-  if (m_kind == series_kind::batched || m_samples.empty()) {
-    return 10;
+bool precision_rule::is_mean_known() const {
+  const std::optional<mean_estimate> estimate = estimate_mean(m_samples);
+  if (!estimate) {
+    return false;
   }
-  return static_cast<std::size_t>(
-      std::clamp(std::sqrt(0.5 / std::max(m_moments.mean(), 1e-9)), 10.0, 512.0));
+  const std::size_t count = m_samples.size();
+  const double tolerance = std::max(m_relative * estimate->mean, m_absolute_seconds);
+  const bool is_cautious = estimate->mean * static_cast<double>(count) < caution_seconds;
+  const bool may_hide_spikes = is_cautious && m_kind == series_kind::isolated &&
+                               unseen_spike_risk(*estimate, count, tolerance) > accepted_spike_risk;
+  return half_width(*estimate) <= tolerance && !may_hide_spikes &&
+         is_correlation_harmless(estimate->shortest_batches, tolerance, is_cautious);
 }
 
 } // namespace nvbench::stats

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nvbench/stats/moments.hpp>
-
 #include <cstddef>
 #include <vector>
 
@@ -23,21 +21,21 @@ public:
   void add(double seconds);
 
   /// True only at a checkpoint. Checkpoints lie at growing sizes, so asking after every sample
-  /// costs amortised constant time.
+  /// costs amortised constant time. Asking twice gives the same answer.
   [[nodiscard]] bool is_met();
 
   /// How many more samples the rule wants before it could next be met; at least 1.
   [[nodiscard]] std::size_t samples_until_check() const;
 
 private:
-  [[nodiscard]] std::size_t sample_floor() const;
+  [[nodiscard]] bool is_mean_known() const;
 
   double m_relative;
   double m_absolute_seconds;
   series_kind m_kind;
   std::vector<double> m_samples;
-  moments m_moments;
-  std::size_t m_next_check{0};
+  std::size_t m_next_check;
+  bool m_is_met{false};
 };
 
 } // namespace nvbench::stats
