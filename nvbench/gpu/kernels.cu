@@ -63,10 +63,9 @@ __global__ void clock_kernel(volatile clock_reading *reading, std::uint64_t wind
 namespace {
 
 template <typename Kernel>
-cudaFuncAttributes attributes_of(Kernel *kernel) {
+void preload(Kernel *kernel) {
   cudaFuncAttributes attributes{};
   NVBENCH_CUDA_CALL(cudaFuncGetAttributes(&attributes, kernel));
-  return attributes;
 }
 
 // Unlike <<<>>>, this reports its own error and leaves the user's last error alone.
@@ -82,12 +81,22 @@ void launch(void (*kernel)(Parameters...), int blocks, int threads, cudaStream_t
 } // namespace
 
 void preload_kernels() {
-  attributes_of(gate_kernel);
-  attributes_of(flush_kernel);
-  attributes_of(clock_kernel);
+  preload(gate_kernel);
+  preload(flush_kernel);
+  preload(clock_kernel);
 }
 
-int kernel_ptx_version() { return attributes_of(gate_kernel).ptxVersion * 10; }
+// Asking the kernels themselves would make a context on the device.
+int kernel_ptx_version(int sm_version) {
+  const int architectures[] = {__CUDA_ARCH_LIST__};
+  int newest = 0;
+  for (const int architecture : architectures) {
+    if (architecture <= sm_version && architecture > newest) {
+      newest = architecture;
+    }
+  }
+  return newest;
+}
 
 void launch_gate(cudaStream_t stream, gate_flags *flags, std::uint64_t ticket,
                  std::uint64_t limit_ns) {

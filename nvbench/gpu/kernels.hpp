@@ -13,8 +13,8 @@ namespace nvbench::gpu {
 /// Loads the kernels now: loading one behind a closed gate would stall.
 void preload_kernels();
 
-/// The virtual architecture that the kernels were compiled for, as 860 for compute_86.
-int kernel_ptx_version();
+/// The newest architecture up to `sm_version` that the kernels were compiled for, as 860; else 0.
+int kernel_ptx_version(int sm_version);
 
 /// Holds `stream` until `flags->opened` reaches `ticket` or `limit_ns` (0: no limit) has passed.
 void launch_gate(cudaStream_t stream, gate_flags *flags, std::uint64_t ticket,

@@ -1,0 +1,32 @@
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
+list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$")
+
+# The unit tests link these objects, to reach what the shared library hides.
+add_library(nvbench.objects OBJECT ${sources})
+nvbench_configure_target(nvbench.objects)
+target_compile_features(nvbench.objects PUBLIC cxx_std_17 cuda_std_17)
+target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(nvbench.objects PUBLIC nvbench.third_party CUDA::cudart Threads::Threads)
+set_target_properties(nvbench.objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  CUDA_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(nvbench $<TARGET_OBJECTS:nvbench.objects>)
+add_library(nvbench::nvbench ALIAS nvbench)
+nvbench_configure_target(nvbench)
+target_compile_features(nvbench PUBLIC cxx_std_17 cuda_std_17)
+target_include_directories(nvbench PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_link_libraries(nvbench PUBLIC CUDA::cudart PRIVATE Threads::Threads)
+
+add_library(nvbench.main STATIC app/default_main.cpp)
+add_library(nvbench::main ALIAS nvbench.main)
+nvbench_configure_target(nvbench.main)
+target_link_libraries(nvbench.main PUBLIC nvbench)
+set_target_properties(nvbench.main PROPERTIES OUTPUT_NAME nvbench_main POSITION_INDEPENDENT_CODE ON)
+
+add_executable(nvbench.ctl app/default_main.cpp)
+nvbench_configure_target(nvbench.ctl)
+target_link_libraries(nvbench.ctl PRIVATE nvbench)
+set_target_properties(nvbench.ctl PROPERTIES OUTPUT_NAME nvbench-ctl)

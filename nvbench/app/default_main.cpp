@@ -1,0 +1,3 @@
+#include <nvbench/main.cuh>
+
+NVBENCH_MAIN

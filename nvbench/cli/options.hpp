@@ -1,0 +1,51 @@
+// The command line as a value. Parsing opens no file, starts no CUDA and changes no clock.
+#pragma once
+
+#include <nvbench/model/benchmark_record.hpp>
+#include <nvbench/model/output_request.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::cli {
+
+enum class action : std::uint8_t {
+  run,
+  help,
+  help_axes,
+  version,
+  list,
+  jsonlist_benches,
+  jsonlist_devices
+};
+
+/// The options that follow one `--benchmark`, or that come before any.
+struct scope {
+  /// The text after `--benchmark`.
+  std::string selector;
+};
+
+struct options {
+  action asked = action::run;
+  /// In the order given. `-` has become `stdout`.
+  std::vector<model::output_request> outputs;
+  bool is_quiet = false;
+  bool has_color = false;
+  bool allows_failures = false;
+  bool resumes = false;
+  bool allows_restart = true;
+  std::optional<std::string> journal;
+  /// Seconds without progress after which a state fails; 0 or less is off. Unset: the default.
+  std::optional<double> hang_timeout;
+  scope leading;
+  std::vector<scope> selections;
+};
+
+inline constexpr double default_hang_timeout = 600;
+
+/// `args[0]` is the program's name. Throws `model::usage_error`.
+options parse_options(const std::vector<std::string> &args);
+
+} // namespace nvbench::cli

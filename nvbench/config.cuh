@@ -1,0 +1,18 @@
+#pragma once
+
+#if __cplusplus < 201703L
+#error "NVBench needs C++17 or later: compile with -std=c++17."
+#endif
+
+// NVBENCH_HAS_CUPTI and NVBENCH_HAS_NVML stay undefined: this version uses neither library.
+
+#define NVBENCH_DETAIL_JOIN_TOKENS(a, b) a##b
+#define NVBENCH_DETAIL_JOIN(a, b) NVBENCH_DETAIL_JOIN_TOKENS(a, b)
+#define NVBENCH_UNIQUE_IDENTIFIER(prefix) NVBENCH_DETAIL_JOIN(prefix##_, __COUNTER__)
+
+/// Marks what the shared library exports; everything else in it is hidden.
+#define NVBENCH_API __attribute__((visibility("default")))
+
+// A type sweep instantiates these templates hundreds of times, and a separate function for each
+// would be most of its compile time.
+#define NVBENCH_DETAIL_INLINE __attribute__((always_inline)) inline

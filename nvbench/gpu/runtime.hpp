@@ -1,0 +1,53 @@
+// What the layers above ask of the CUDA runtime as a whole.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+namespace nvbench::gpu {
+
+/// As `cudaErrorInvalidValue (invalid argument)`.
+std::string describe(cudaError_t error);
+
+/// Makes a device current, and restores the one before.
+class device_scope {
+public:
+  explicit device_scope(int device_id);
+  device_scope(const device_scope &) = delete;
+  device_scope &operator=(const device_scope &) = delete;
+  ~device_scope();
+
+private:
+  int m_previous = 0;
+  bool m_has_switched = false;
+};
+
+/// Waits for all work on the current device. Throws if some failed.
+void wait_for_device();
+void wait_for_stream(cudaStream_t stream);
+
+struct device_health {
+  cudaError_t error = cudaSuccess;
+  /// The error will not clear: only a new process image can use the device again.
+  bool is_ruined = false;
+};
+
+/// Waits for a device, and clears this library's last error.
+device_health check_device(int device_id);
+
+/// Whether callers commonly handle `error` and go on, leaving it as the last error.
+bool is_routinely_handled(cudaError_t error);
+
+void start_profiler();
+void stop_profiler();
+
+/// Versions as `13.0`. The driver's is the newest CUDA that it supports, and empty without one.
+std::string toolkit_version();
+std::string driver_cuda_version();
+
+/// As `GPU-8f6f...`, the form that nvidia-smi prints.
+std::string uuid_of(const cudaDeviceProp &properties);
+std::string pci_bus_id_of(const cudaDeviceProp &properties);
+
+} // namespace nvbench::gpu

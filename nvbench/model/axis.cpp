@@ -1,0 +1,64 @@
+#include <nvbench/model/axis.hpp>
+
+#include <nvbench/model/ranges.hpp>
+#include <nvbench/model/usage_error.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace nvbench::model {
+namespace {
+
+/// NVBench's five digits where they lose nothing, so that state names match its files.
+std::string float_label(double number) {
+  const auto brief = fmt::format("{:.5g}", number);
+  return read_decimal(brief) == number ? brief : fmt::to_string(number);
+}
+
+} // namespace
+
+std::string_view kind_name(axis_kind kind) {
+  constexpr std::array<std::string_view, 4> names{"type", "int64", "float64", "string"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
+std::size_t axis::size() const {
+  return kind == axis_kind::type ? active_types.size() : values.size();
+}
+
+value axis::value_at(std::size_t position) const {
+  return kind == axis_kind::type ? value{types[active_types[position]].input_string}
+                                 : values[position];
+}
+
+std::string axis::input_string_at(std::size_t position) const {
+  if (is_power_of_two) {
+    return fmt::to_string(
+        __builtin_ctzll(static_cast<unsigned long long>(std::get<std::int64_t>(values[position]))));
+  }
+  return kind == axis_kind::float64 ? float_label(std::get<double>(values[position]))
+                                    : to_text(value_at(position));
+}
+
+std::string axis::description_at(std::size_t position) const {
+  if (is_power_of_two) {
+    return fmt::format("{} = {}", label_at(position), to_text(values[position]));
+  }
+  return kind == axis_kind::type ? types[active_types[position]].description : std::string{};
+}
+
+std::string axis::label_at(std::size_t position) const {
+  return is_power_of_two ? "2^" + input_string_at(position) : input_string_at(position);
+}
+
+std::int64_t power_of_two(std::int64_t exponent) {
+  if (exponent < 0 || exponent > max_exponent) {
+    throw usage_error{fmt::format(
+        "{} is not an exponent from 0 to {}; a power-of-two axis takes exponents, as 10 for 1024",
+        exponent, max_exponent)};
+  }
+  return std::int64_t{1} << exponent;
+}
+
+} // namespace nvbench::model

@@ -1,0 +1,98 @@
+#include <nvbench/model/benchmark_record.hpp>
+
+#include <nvbench/device_manager.cuh>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace nvbench::model {
+namespace {
+
+std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {
+  std::uint64_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? std::numeric_limits<std::uint64_t>::max()
+                                                : product;
+}
+
+} // namespace
+
+std::uint64_t configuration_count(const benchmark_record &benchmark) {
+  std::uint64_t count = 1;
+  for (const auto &each : benchmark.axes) {
+    count = saturating_product(count, each.size());
+  }
+  return count;
+}
+
+std::vector<int> device_ids(const benchmark_record &benchmark) {
+  if (benchmark.is_cpu_only) {
+    return {};
+  }
+  if (benchmark.devices) {
+    return *benchmark.devices;
+  }
+  std::vector<int> ids(device_manager::get().get_devices().size());
+  std::iota(ids.begin(), ids.end(), 0);
+  return ids;
+}
+
+std::uint64_t state_count(const benchmark_record &benchmark) {
+  return saturating_product(configuration_count(benchmark),
+                            std::max<std::size_t>(device_ids(benchmark).size(), 1));
+}
+
+std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
+                                        std::uint64_t configuration) {
+  const auto &axes = benchmark.axes;
+  std::vector<std::size_t> positions(axes.size());
+  const auto take_digit = [&](std::size_t i) {
+    positions[i] = configuration % axes[i].size();
+    configuration /= axes[i].size();
+  };
+  std::size_t type_axes = 0;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].kind == axis_kind::type) {
+      ++type_axes;
+    } else {
+      take_digit(i);
+    }
+  }
+  while (type_axes > 0) {
+    take_digit(--type_axes);
+  }
+  return positions;
+}
+
+std::size_t type_config_index(const benchmark_record &benchmark,
+                              const std::vector<std::size_t> &positions) {
+  std::size_t index = 0;
+  for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+    if (const auto &each = benchmark.axes[i]; each.kind == axis_kind::type) {
+      index = index * each.types.size() + each.active_types[positions[i]];
+    }
+  }
+  return index;
+}
+
+std::string state_name(const benchmark_record &benchmark, std::optional<int> device,
+                       const std::vector<std::size_t> &positions) {
+  std::string name = device ? fmt::format("Device={}", *device) : "";
+  for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+    const auto &each = benchmark.axes[i];
+    name.append(name.empty() ? "" : " ")
+        .append(each.name)
+        .append("=")
+        .append(each.label_at(positions[i]));
+  }
+  return name;
+}
+
+std::string short_description(const benchmark_record &benchmark, const std::string &name_of_state) {
+  return name_of_state.empty() ? benchmark.name
+                               : fmt::format("{} [{}]", benchmark.name, name_of_state);
+}
+
+} // namespace nvbench::model

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <nvbench/model/axis.hpp>
+#include <nvbench/model/setting_table.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::model {
+
+/// A benchmark as plain data: all that planning and reports need to know of it.
+struct benchmark_record {
+  std::string name;
+  /// Its place among the program's benchmarks, which `--benchmark` also takes.
+  std::size_t index = 0;
+  bool is_cpu_only = false;
+  /// Type axes first, each kind in the order declared.
+  std::vector<axis> axes;
+  /// Unset means every device. A CPU-only benchmark ignores it.
+  std::optional<std::vector<int>> devices;
+  settings chosen;
+};
+
+/// Combinations of axis values. It saturates rather than overflows.
+std::uint64_t configuration_count(const benchmark_record &benchmark);
+
+/// The ids of the devices to run on; none for a CPU-only benchmark. For "every device" this starts
+/// the driver.
+std::vector<int> device_ids(const benchmark_record &benchmark);
+
+/// Configurations times devices; a benchmark with no device has one state per configuration.
+std::uint64_t state_count(const benchmark_record &benchmark);
+
+/// Each axis's position in configuration number `configuration`. The first value axis varies
+/// fastest, then the other value axes, then the type axes from last to first.
+std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
+                                        std::uint64_t configuration);
+
+/// The index among all compiled combinations of types, active or not.
+std::size_t type_config_index(const benchmark_record &benchmark,
+                              const std::vector<std::size_t> &positions);
+
+/// As `Device=0 T=I32 N=2^20`.
+std::string state_name(const benchmark_record &benchmark, std::optional<int> device,
+                       const std::vector<std::size_t> &positions);
+
+/// As `copy [Device=0 T=I32 N=2^20]`.
+std::string short_description(const benchmark_record &benchmark, const std::string &name_of_state);
+
+} // namespace nvbench::model

@@ -1,0 +1,45 @@
+// The built-in stopping criteria, and how settings pick a criterion and its parameters.
+#pragma once
+
+#include <nvbench/model/setting_table.hpp>
+#include <nvbench/model/value.hpp>
+#include <nvbench/stats/precision_rule.hpp>
+#include <nvbench/stopping_criterion.cuh>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nvbench::model {
+
+/// A parameter of a built-in criterion. Its name is also its flag.
+struct parameter_row {
+  std::string_view criterion;
+  std::string_view name;
+  value default_value;
+  unit typed_as;
+  std::string_view help;
+};
+
+const std::vector<parameter_row> &parameter_table();
+
+/// The registered criteria, built-in or not, that have a parameter of this name.
+std::vector<std::string> criteria_with_parameter(std::string_view name);
+
+/// The chosen criterion's defaults, overlaid with the parameters that were set. Those of other
+/// criteria are left out; one that no criterion has, or of the wrong type, throws `usage_error`.
+criterion_params resolve_criterion_params(const settings &chosen);
+
+/// The rule for the precision that `chosen` asks for, or else for the default precision.
+stats::precision_rule make_precision_rule(const settings &chosen, stats::series_kind kind);
+
+/// A criterion that knows when it could next be met, so that no sample is taken in vain.
+class scheduled_criterion : public stopping_criterion_base {
+public:
+  using stopping_criterion_base::stopping_criterion_base;
+
+  [[nodiscard]] virtual std::size_t samples_until_check() const = 0;
+};
+
+} // namespace nvbench::model

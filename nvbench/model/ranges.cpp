@@ -1,0 +1,116 @@
+#include <nvbench/model/ranges.hpp>
+
+#include <nvbench/model/axis.hpp>
+#include <nvbench/model/usage_error.hpp>
+#include <nvbench/range.cuh>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace nvbench::model {
+namespace {
+
+[[noreturn]] void refuse_zero_stride() {
+  throw usage_error{"the stride is 0, so the range never ends"};
+}
+
+[[noreturn]] void refuse_length() {
+  throw usage_error{fmt::format(
+      "the range has more than the limit of {} values; use a larger stride", max_states)};
+}
+
+double rounded(double number, int decimals) {
+  return read_decimal(fmt::format("{:.{}f}", number, decimals)) + 0.0;
+}
+
+} // namespace
+
+double read_decimal(std::string_view text) {
+  double number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+std::vector<std::int64_t> stepped_range(std::int64_t start, std::int64_t stop,
+                                        std::int64_t stride) {
+  if (stride == 0) {
+    refuse_zero_stride();
+  }
+  if (stride > 0 ? start > stop : start < stop) {
+    return {};
+  }
+  // Unsigned arithmetic cannot overflow on a range that reaches either end of int64.
+  const auto bits = [](std::int64_t number) { return static_cast<std::uint64_t>(number); };
+  const auto steps = stride > 0 ? (bits(stop) - bits(start)) / bits(stride)
+                                : (bits(start) - bits(stop)) / (0 - bits(stride));
+  if (steps >= max_states) {
+    refuse_length();
+  }
+  std::vector<std::int64_t> values(steps + 1);
+  for (std::uint64_t i = 0; i <= steps; ++i) {
+    values[i] = static_cast<std::int64_t>(bits(start) + i * bits(stride));
+  }
+  return values;
+}
+
+std::vector<double> stepped_range(double start, double stop, double stride) {
+  if (!std::isfinite(start) || !std::isfinite(stop) || !std::isfinite(stride)) {
+    throw usage_error{"a range's start, stop and stride must be finite"};
+  }
+  if (stride == 0) {
+    refuse_zero_stride();
+  }
+  const double scale = std::max({std::abs(start), std::abs(stop), std::abs(stride)});
+  const double rounding_error = std::min(scale * 1e-15, std::abs(stride) / 4);
+  const double steps = std::floor((stop - start) / stride + rounding_error / std::abs(stride));
+  if (steps < 0) {
+    return {};
+  }
+  if (!(steps < static_cast<double>(max_states))) {
+    refuse_length();
+  }
+
+  const int decimals = std::max(0, 13 - static_cast<int>(std::floor(std::log10(scale))));
+  const bool is_decimal = rounded(start, decimals) == start && rounded(stride, decimals) == stride;
+  std::vector<double> values(static_cast<std::size_t>(steps) + 1);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double number = start + static_cast<double>(i) * stride;
+    values[i] = is_decimal ? rounded(number, decimals) : number;
+  }
+  if (values.size() > 1 && std::abs(values.back() - stop) <= 2 * rounding_error) {
+    values.back() = stop;
+  }
+  return values;
+}
+
+} // namespace nvbench::model
+
+namespace nvbench::detail {
+namespace {
+
+template <typename Number>
+std::vector<Number> range_in_code(Number start, Number end, Number stride) {
+  try {
+    return model::stepped_range(start, end, stride);
+  } catch (const model::usage_error &error) {
+    throw model::usage_error{
+        fmt::format("nvbench::range({}, {}, {}): {}.", start, end, stride, error.what())};
+  }
+}
+
+} // namespace
+
+std::vector<int64_t> int64_range(int64_t start, int64_t end, int64_t stride) {
+  return range_in_code(start, end, stride);
+}
+
+std::vector<float64_t> float64_range(float64_t start, float64_t end, float64_t stride) {
+  return range_in_code(start, end, stride);
+}
+
+float64_t as_written(float32_t number) { return model::read_decimal(fmt::to_string(number)); }
+
+} // namespace nvbench::detail

@@ -1,0 +1,158 @@
+#pragma once
+
+#include <nvbench/cuda_stream.cuh>
+#include <nvbench/detail/launcher.cuh>
+#include <nvbench/detail/settings.cuh>
+#include <nvbench/device_info.cuh>
+#include <nvbench/exec_tag.cuh>
+#include <nvbench/launch.cuh>
+#include <nvbench/named_values.cuh>
+#include <nvbench/summary.cuh>
+#include <nvbench/types.cuh>
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace nvbench {
+
+struct benchmark_base;
+
+namespace detail {
+struct state_data;
+}
+
+/// Throw this from a benchmark to skip its state and all that remain.
+struct NVBENCH_API stop_runner_loop : std::runtime_error {
+  using std::runtime_error::runtime_error;
+  stop_runner_loop() : std::runtime_error{"The benchmark stopped the run."} {}
+};
+
+/// One point of a benchmark's sweep: its axis values, its device and its results.
+struct NVBENCH_API state : detail::with_settings<state> {
+  state(state &&other) noexcept;
+  state &operator=(state &&other) noexcept;
+  state(const state &) = delete;
+  state &operator=(const state &) = delete;
+  ~state();
+
+  /// Measures `launcher`, which is called many times. Call this once; on a skipped state it does
+  /// nothing.
+  template <unsigned Flags, typename Launcher>
+  NVBENCH_DETAIL_INLINE void exec(detail::exec_tags<Flags>, Launcher &&launcher) {
+    namespace flag = detail::exec_flag;
+    using launcher_type = std::remove_reference_t<Launcher>;
+    static_assert((Flags & flag::gpu) == 0 || (Flags & flag::no_gpu) == 0,
+                  "exec_tag::gpu and exec_tag::no_gpu contradict each other: keep one.");
+    if constexpr (std::is_function_v<launcher_type>) {
+      exec(detail::exec_tags<Flags>{}, &launcher);
+    } else if constexpr ((Flags & flag::timer) != 0) {
+      static_assert(
+          decltype(detail::accepts<launcher_type, launch, detail::launch_timer>(0))::value,
+          "With exec_tag::timer, the launcher must take (nvbench::launch&, auto& timer).");
+      measure(Flags, __builtin_addressof(launcher), &detail::call_timed_launcher<launcher_type>,
+              NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
+    } else {
+      static_assert(
+          decltype(detail::accepts<launcher_type, launch>(0))::value,
+          "The launcher must take (nvbench::launch&). To take a timer too, pass exec_tag::timer.");
+      measure(Flags, __builtin_addressof(launcher), &detail::call_launcher<launcher_type>,
+              NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
+    }
+  }
+
+  template <typename Launcher>
+  NVBENCH_DETAIL_INLINE void exec(Launcher &&launcher) {
+    exec(detail::exec_tags<0U>{}, launcher);
+  }
+
+  /// An axis's value. These throw for an unknown axis or another type.
+  [[nodiscard]] int64_t get_int64(std::string_view axis) const;
+  [[nodiscard]] float64_t get_float64(std::string_view axis) const;
+  [[nodiscard]] const std::string &get_string(std::string_view axis) const;
+
+  /// These give `fallback` for an unknown axis, and still throw for another type.
+  [[nodiscard]] int64_t get_int64_or_default(std::string_view axis, int64_t fallback) const;
+  [[nodiscard]] float64_t get_float64_or_default(std::string_view axis, float64_t fallback) const;
+  [[nodiscard]] const std::string &get_string_or_default(std::string_view axis,
+                                                         std::string_view fallback) const;
+
+  [[nodiscard]] const named_values &get_axis_values() const;
+  /// As `Device=0 T=I32 N=2^20`. The text is never coloured.
+  [[nodiscard]] std::string get_axis_values_as_string(bool color = false) const;
+  /// As `copy [Device=0 T=I32 N=2^20]`.
+  [[nodiscard]] std::string get_short_description(bool color = false) const;
+
+  [[nodiscard]] const benchmark_base &get_benchmark() const;
+  /// Empty for a CPU-only benchmark.
+  [[nodiscard]] const std::optional<device_info> &get_device() const;
+  [[nodiscard]] std::size_t get_type_config_index() const;
+  [[nodiscard]] bool get_is_cpu_only() const;
+
+  /// The timed stream, made on first use. A state without a device views the default stream.
+  [[nodiscard]] const cuda_stream &get_cuda_stream() const;
+  void set_cuda_stream(cuda_stream &&stream);
+
+  void skip(std::string_view reason);
+  /// Also true for a state that failed; the reason is then the cause.
+  [[nodiscard]] bool is_skipped() const;
+  [[nodiscard]] const std::string &get_skip_reason() const;
+
+  /// Counts declared before `exec` give rates. With a `column`, the count is shown too.
+  void add_element_count(std::size_t elements, std::string_view column = {});
+  [[nodiscard]] std::size_t get_element_count() const;
+  void set_element_count(std::size_t elements);
+
+  void add_global_memory_reads(std::size_t bytes, std::string_view column = {});
+  void add_global_memory_writes(std::size_t bytes, std::string_view column = {});
+  template <typename Element>
+  NVBENCH_DETAIL_INLINE void add_global_memory_reads(std::size_t count,
+                                                     std::string_view column = {}) {
+    add_global_memory_reads(count * sizeof(Element), column);
+  }
+  template <typename Element>
+  NVBENCH_DETAIL_INLINE void add_global_memory_writes(std::size_t count,
+                                                      std::string_view column = {}) {
+    add_global_memory_writes(count * sizeof(Element), column);
+  }
+  [[nodiscard]] std::size_t get_global_memory_rw_bytes() const;
+  void set_global_memory_rw_bytes(std::size_t bytes);
+
+  /// Records a size that takes no part in any rate. Without a `column` it is hidden.
+  void add_buffer_size(std::size_t bytes, std::string_view tag, std::string_view column = {},
+                       std::string_view description = {});
+
+  /// Adding a summary, which `exec` does too, may move those added before.
+  summary &add_summary(std::string_view tag);
+  summary &add_summary(summary new_summary);
+  /// Finds a summary by its tag or else by its name, and throws if there is none.
+  [[nodiscard]] const summary &get_summary(std::string_view tag_or_name) const;
+  [[nodiscard]] summary &get_summary(std::string_view tag_or_name);
+  [[nodiscard]] const std::vector<summary> &get_summaries() const;
+  [[nodiscard]] std::vector<summary> &get_summaries();
+
+  /// Hardware counters are not available in this version: these add a warning, and the timings
+  /// are taken as usual.
+  void collect_cupti_metrics();
+  void collect_dram_throughput() { collect_cupti_metrics(); }
+  void collect_l1_hit_rates() { collect_cupti_metrics(); }
+  void collect_l2_hit_rates() { collect_cupti_metrics(); }
+  void collect_loads_efficiency() { collect_cupti_metrics(); }
+  void collect_stores_efficiency() { collect_cupti_metrics(); }
+
+private:
+  friend struct detail::access;
+
+  state();
+  void measure(unsigned flags, const void *launcher, detail::launcher_trampoline call,
+               detail::last_error_function last_error);
+
+  // Not a unique_ptr, whose instantiation every user's file would pay for.
+  detail::state_data *m_data;
+};
+
+} // namespace nvbench
