@@ -32,7 +32,10 @@ constexpr double harmless_wander_ratio = 3.0;
 
 constexpr double assumed_spike_rate = 0.01;
 constexpr double assumed_spike_size = 0.3;
-constexpr double accepted_spike_risk = 0.05;
+constexpr double isolated_spike_risk = 0.05;
+/// Higher, or a slow kernel would pay the full price twice.
+constexpr double batched_spike_risk = 0.075;
+constexpr double min_batch_seconds = 1e-3;
 
 /// Short launches are cheap, and timer steps and start-up effects distort them most.
 std::size_t isolated_floor(double typical_seconds) {
@@ -52,14 +55,23 @@ bool is_correlation_harmless(const batch_scatter &batches, double tolerance, boo
 
 /// If the series had rare spikes: the chance that none has come yet, and that the mean is out of
 /// tolerance for lack of them.
-double unseen_spike_risk(const mean_estimate &estimate, std::size_t count, double tolerance) {
+double unseen_spike_risk(const mean_estimate &estimate, double launches, double tolerance) {
   if (estimate.standard_error == 0.0) {
     return 0.0;
   }
-  const double none_yet = std::pow(1.0 - assumed_spike_rate, static_cast<double>(count));
+  const double none_yet = std::pow(1.0 - assumed_spike_rate, launches);
   const double shortfall = assumed_spike_rate * assumed_spike_size * estimate.mean;
   return none_yet * student_t_cdf((shortfall - tolerance) / estimate.standard_error,
                                   estimate.degrees_of_freedom);
+}
+
+bool are_spikes_harmless(const mean_estimate &estimate, double count, double tolerance,
+                         series_kind kind) {
+  if (kind == series_kind::isolated) {
+    return unseen_spike_risk(estimate, count, tolerance) <= isolated_spike_risk;
+  }
+  const double launches = count * std::max(1.0, min_batch_seconds / estimate.mean);
+  return unseen_spike_risk(estimate, launches, tolerance) <= batched_spike_risk;
 }
 
 } // namespace
@@ -97,13 +109,12 @@ bool precision_rule::is_mean_known() const {
   if (!estimate) {
     return false;
   }
-  const std::size_t count = m_samples.size();
+  const auto count = static_cast<double>(m_samples.size());
   const double tolerance = std::max(m_relative * estimate->mean, m_absolute_seconds);
-  const bool is_cautious = estimate->mean * static_cast<double>(count) < caution_seconds;
-  const bool may_hide_spikes = is_cautious && m_kind == series_kind::isolated &&
-                               unseen_spike_risk(*estimate, count, tolerance) > accepted_spike_risk;
-  return half_width(*estimate) <= tolerance && !may_hide_spikes &&
-         is_correlation_harmless(estimate->shortest_batches, tolerance, is_cautious);
+  const bool is_cautious = estimate->mean * count < caution_seconds;
+  return half_width(*estimate) <= tolerance &&
+         is_correlation_harmless(estimate->shortest_batches, tolerance, is_cautious) &&
+         (!is_cautious || are_spikes_harmless(*estimate, count, tolerance, m_kind));
 }
 
 } // namespace nvbench::stats

@@ -233,6 +233,12 @@ TEST(precision_rule, waits_for_spikes_that_would_matter) {
   EXPECT_GE(share_of_trials(is_precise), 0.9);
 }
 
+TEST(precision_rule, batches_wait_for_spikes_only_while_they_hold_few_launches) {
+  const precision_rule rule{0.0025, 0.0, series_kind::batched};
+  EXPECT_GT(run(rule, gaussian(1, 10e-3, 0.0003)).size(), 200U);
+  EXPECT_EQ(run(rule, gaussian(1, 10e-6, 0.0003)).size(), 10U);
+}
+
 TEST(precision_rule, slow_kernels_do_not_wait_for_spikes) {
   EXPECT_EQ(run(isolated(0.0025), gaussian(1, 1.0, 0.0005)).size(), 10U);
 }
