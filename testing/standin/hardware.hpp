@@ -1,0 +1,28 @@
+// The figures of the modelled device, which are close to an H100's.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+namespace standin::hardware {
+
+inline constexpr int architecture = 90;
+inline constexpr int default_clock_khz = 1'980'000;
+inline constexpr int idle_clock_khz = 345'000;
+inline constexpr std::size_t memory_bytes = std::size_t{80} << 30U;
+inline constexpr int l2_bytes = 50 << 20;
+inline constexpr int registers_per_thread = 32;
+inline constexpr int greatest_stream_priority = -5;
+
+/// Nine tenths of the peak that the attributes imply, as a good kernel achieves.
+inline constexpr double memory_bytes_per_ns = 3000;
+inline constexpr double host_link_bytes_per_ns = 50;
+
+/// What all devices have in common.
+const cudaDeviceProp &limits();
+
+cudaDeviceProp properties(int ordinal);
+int attribute(int ordinal, cudaDeviceAttr which);
+
+} // namespace standin::hardware
