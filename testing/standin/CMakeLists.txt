@@ -63,11 +63,12 @@ set_target_properties(nvbench.standin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/runtime"
   LINK_DEPENDS "${generated}/exports.map")
 
+set(warnings -Wall -Wextra -Wshadow -Wconversion)
 foreach(target IN ITEMS nvbench.standin.model nvbench.standin)
   # Always optimised, since its own time is part of every CPU time. Never sanitised, since it is
   # also preloaded into shells and other wrappers.
   target_compile_options(${target} PRIVATE
-    -O2 -fno-sanitize=all -fno-semantic-interposition -Wall -Wextra -Wconversion)
+    -O2 -fno-sanitize=all -fno-semantic-interposition ${warnings})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default)
 endforeach()

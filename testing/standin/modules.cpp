@@ -67,10 +67,10 @@ bool contains(std::string_view name, std::string_view part) {
 }
 
 work_kind kind_of(std::string_view name) {
-  const auto starts_with = [&](std::string_view prefix) { return name.rfind(prefix, 0) == 0; };
-  if (!starts_with("_ZN7nvbench3gpu")) {
+  if (name.rfind("_ZN7nvbench3gpu", 0) != 0) {
+    // With relocatable device code, the name of a static kernel gets a prefix.
     const bool is_sleep =
-        starts_with("_ZN7nvbench") && contains(name, "12sleep_kernel") && name.back() == 'd';
+        contains(name, "_ZN7nvbench") && contains(name, "12sleep_kernel") && name.back() == 'd';
     return is_sleep ? work_kind::sleep_kernel : work_kind::user_kernel;
   }
   if (contains(name, "11gate_kernel")) {
