@@ -8,6 +8,10 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   endif()
 endif()
 
+# Spelled out on the command line, where clang-tidy reads it.
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
 find_package(Threads REQUIRED)
 find_path(NVBench_STANDIN_CUDA_INCLUDE_DIR cuda_runtime_api.h
   HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT ENV CUDA_HOME
@@ -46,7 +50,6 @@ add_library(nvbench.standin.model OBJECT
   settings.cpp
   timeline.cpp
   workload.cpp)
-target_compile_features(nvbench.standin.model PUBLIC cxx_std_17)
 target_include_directories(nvbench.standin.model
   PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${repository}" PRIVATE "${generated}")
 target_include_directories(nvbench.standin.model SYSTEM PUBLIC "${cuda_headers}")

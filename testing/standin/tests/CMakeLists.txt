@@ -6,7 +6,6 @@ include(GoogleTest)
 # What the tests of scripts/on-standin run. Where there is a real runtime, the probe names it by
 # RPATH, which is the hardest case for the script.
 add_executable(nvbench.standin.probe probe.cpp)
-target_compile_features(nvbench.standin.probe PRIVATE cxx_std_17)
 target_include_directories(nvbench.standin.probe PRIVATE ..)
 target_include_directories(nvbench.standin.probe SYSTEM PRIVATE "${cuda_headers}")
 target_link_libraries(nvbench.standin.probe PRIVATE
