@@ -14,12 +14,23 @@ namespace nvbench::model {
 namespace {
 
 [[noreturn]] void refuse_zero_stride() {
-  throw usage_error{"the stride is 0, so the range never ends"};
+  throw usage_error{"the stride is 0, so the range never ends; use another stride"};
 }
 
 [[noreturn]] void refuse_length() {
   throw usage_error{fmt::format(
       "the range has more than the limit of {} values; use a larger stride", max_states)};
+}
+
+// Unsigned arithmetic cannot overflow on a range that reaches either end of int64.
+std::uint64_t bits(std::int64_t number) { return static_cast<std::uint64_t>(number); }
+
+double largest_magnitude(double start, double stop, double stride) {
+  return std::max({std::abs(start), std::abs(stop), std::abs(stride)});
+}
+
+double rounding_error(double start, double stop, double stride) {
+  return std::min(largest_magnitude(start, stop, stride) * 1e-15, std::abs(stride) / 4);
 }
 
 double rounded(double number, int decimals) {
@@ -34,53 +45,59 @@ double read_decimal(std::string_view text) {
   return number;
 }
 
-std::vector<std::int64_t> stepped_range(std::int64_t start, std::int64_t stop,
-                                        std::int64_t stride) {
+std::size_t range_size(std::int64_t start, std::int64_t stop, std::int64_t stride) {
   if (stride == 0) {
     refuse_zero_stride();
   }
   if (stride > 0 ? start > stop : start < stop) {
-    return {};
+    return 0;
   }
-  // Unsigned arithmetic cannot overflow on a range that reaches either end of int64.
-  const auto bits = [](std::int64_t number) { return static_cast<std::uint64_t>(number); };
   const auto steps = stride > 0 ? (bits(stop) - bits(start)) / bits(stride)
                                 : (bits(start) - bits(stop)) / (0 - bits(stride));
   if (steps >= max_states) {
     refuse_length();
   }
-  std::vector<std::int64_t> values(steps + 1);
-  for (std::uint64_t i = 0; i <= steps; ++i) {
-    values[i] = static_cast<std::int64_t>(bits(start) + i * bits(stride));
-  }
-  return values;
+  return steps + 1;
 }
 
-std::vector<double> stepped_range(double start, double stop, double stride) {
+std::size_t range_size(double start, double stop, double stride) {
   if (!std::isfinite(start) || !std::isfinite(stop) || !std::isfinite(stride)) {
     throw usage_error{"a range's start, stop and stride must be finite"};
   }
   if (stride == 0) {
     refuse_zero_stride();
   }
-  const double scale = std::max({std::abs(start), std::abs(stop), std::abs(stride)});
-  const double rounding_error = std::min(scale * 1e-15, std::abs(stride) / 4);
-  const double steps = std::floor((stop - start) / stride + rounding_error / std::abs(stride));
+  const double steps =
+      std::floor((stop - start) / stride + rounding_error(start, stop, stride) / std::abs(stride));
   if (steps < 0) {
-    return {};
+    return 0;
   }
   if (!(steps < static_cast<double>(max_states))) {
     refuse_length();
   }
+  return static_cast<std::size_t>(steps) + 1;
+}
 
+std::vector<std::int64_t> stepped_range(std::int64_t start, std::int64_t stop,
+                                        std::int64_t stride) {
+  std::vector<std::int64_t> values(range_size(start, stop, stride));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = static_cast<std::int64_t>(bits(start) + i * bits(stride));
+  }
+  return values;
+}
+
+std::vector<double> stepped_range(double start, double stop, double stride) {
+  std::vector<double> values(range_size(start, stop, stride));
+  const double scale = largest_magnitude(start, stop, stride);
   const int decimals = std::max(0, 13 - static_cast<int>(std::floor(std::log10(scale))));
   const bool is_decimal = rounded(start, decimals) == start && rounded(stride, decimals) == stride;
-  std::vector<double> values(static_cast<std::size_t>(steps) + 1);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double number = start + static_cast<double>(i) * stride;
     values[i] = is_decimal ? rounded(number, decimals) : number;
   }
-  if (values.size() > 1 && std::abs(values.back() - stop) <= 2 * rounding_error) {
+  if (values.size() > 1 &&
+      std::abs(values.back() - stop) <= 2 * rounding_error(start, stop, stride)) {
     values.back() = stop;
   }
   return values;

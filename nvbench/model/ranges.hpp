@@ -1,6 +1,7 @@
 // The arithmetic of `nvbench::range` and of the command line's `[start:stop:stride]`.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,10 @@ std::vector<std::int64_t> stepped_range(std::int64_t start, std::int64_t stop, s
 
 /// As above. Steps land on the decimals meant: 0.3, not 0.30000000000000004.
 std::vector<double> stepped_range(double start, double stop, double stride);
+
+/// How many values `stepped_range` gives, without making them. Throws as it does.
+std::size_t range_size(std::int64_t start, std::int64_t stop, std::int64_t stride);
+std::size_t range_size(double start, double stop, double stride);
 
 /// Reads a number that this program wrote, whatever the locale.
 double read_decimal(std::string_view text);
