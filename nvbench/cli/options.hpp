@@ -5,6 +5,7 @@
 #include <nvbench/model/output_request.hpp>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,10 +22,25 @@ enum class action : std::uint8_t {
   jsonlist_devices
 };
 
+struct setting_change {
+  const model::setting_row *row = nullptr;
+  /// A switch holds no value of interest: it is turned on.
+  model::value given;
+};
+
 /// The options that follow one `--benchmark`, or that come before any.
 struct scope {
   /// The text after `--benchmark`.
   std::string selector;
+  /// Each `--axis` as typed: only a benchmark's own axes tell where its name and values end.
+  std::vector<std::string> axes;
+  /// Distinct ids, in the order given. Empty for `all`.
+  std::optional<std::vector<int>> devices;
+  /// In the order given, so the last of one row wins.
+  std::vector<setting_change> settings;
+  std::optional<std::string> criterion;
+  /// Criteria's parameters as typed, by name: the criterion decides their types.
+  std::map<std::string, std::string> parameters;
 };
 
 struct options {

@@ -1,0 +1,39 @@
+// What one `--axis` does to one benchmark.
+#pragma once
+
+#include <nvbench/model/axis.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nvbench::cli {
+
+/// The text of an `--axis`, divided by the name of a real axis. It views that text.
+struct axis_spec {
+  std::size_t axis_index = 0;
+  bool takes_exponents = false;
+  std::string_view values;
+};
+
+/// Finds the axis that `text` names; the longest name wins.
+std::optional<axis_spec> match_axis(std::string_view text, const std::vector<model::axis> &axes);
+
+/// For a `text` that matched none of `names`. Throws `usage_error`, with a clause.
+[[noreturn]] void refuse_unmatched_axis(std::string_view text,
+                                        const std::vector<std::string> &names);
+
+/// Values that have been read and counted, but whose ranges take no memory yet.
+struct axis_change {
+  std::size_t size = 0;
+  /// Puts the values into a copy of the declared axis. Throws `usage_error`, with a clause.
+  std::function<void(model::axis &)> apply;
+};
+
+/// Throws `usage_error`, with a clause.
+axis_change read_axis_change(const axis_spec &spec, const model::axis &declared);
+
+} // namespace nvbench::cli

@@ -1,0 +1,285 @@
+#include <nvbench/cli/flags.hpp>
+
+#include <nvbench/cli/criterion_choice.hpp>
+#include <nvbench/cli/number_list.hpp>
+#include <nvbench/cli/numbers.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/cli/units.hpp>
+#include <nvbench/criterion_manager.cuh>
+#include <nvbench/model/choices.hpp>
+
+#include <fmt/ranges.h>
+
+#include <cctype>
+#include <limits>
+#include <set>
+
+namespace nvbench::cli {
+namespace {
+
+using model::output_format;
+using handler = decltype(flag::apply);
+
+scope &latest_scope(options &parsed) {
+  return parsed.selections.empty() ? parsed.leading : parsed.selections.back();
+}
+
+handler sets(bool options::*field, bool is_on) {
+  return [=](options &parsed, const std::string &) { parsed.*field = is_on; };
+}
+
+handler asks(action wanted) {
+  return [=](options &parsed, const std::string &) {
+    if (parsed.asked == action::run || wanted == action::help) {
+      parsed.asked = wanted;
+    } else if (parsed.asked != wanted && parsed.asked != action::help) {
+      refuse("an earlier option asks for other information; ask for one thing at a time");
+    }
+  };
+}
+
+std::string read_destination(const std::string &text) {
+  if (text.empty()) {
+    refuse("the name is empty; name a file");
+  }
+  return text == "-" ? "stdout" : text;
+}
+
+std::string read_file_name(const std::string &text) {
+  auto name = read_destination(text);
+  if (name == "stdout" || name == "stderr") {
+    refuse("this cannot go to a stream; name a file");
+  }
+  return name;
+}
+
+handler writes(output_format format, std::string (*read)(const std::string &) = read_destination) {
+  return [=](options &parsed, const std::string &text) {
+    parsed.outputs.push_back({format, read(text)});
+  };
+}
+
+void set_journal(options &parsed, const std::string &text) {
+  parsed.journal = read_file_name(text);
+}
+
+void set_hang_timeout(options &parsed, const std::string &text) {
+  parsed.hang_timeout = std::get<double>(read_value(text, model::unit::seconds_or_off, 0.0));
+}
+
+void begin_scope(options &parsed, const std::string &text) {
+  parsed.selections.emplace_back().selector = text;
+}
+
+void add_axis(options &parsed, const std::string &text) {
+  latest_scope(parsed).axes.push_back(text);
+}
+
+std::int64_t read_device_id(std::string_view text) {
+  if (text.empty() || !holds_only(text, decimal_digits) ||
+      read_integer(text) > std::numeric_limits<int>::max()) {
+    refuse("{} is not a device's id; write 0, 0,1 or all", shown(text));
+  }
+  return read_integer(text);
+}
+
+void set_devices(options &parsed, const std::string &text) {
+  auto &ids = latest_scope(parsed).devices.emplace();
+  if (trimmed(without_brackets(text)) == "all") {
+    return;
+  }
+  constexpr std::size_t most_ids = 4096;
+  const number_list<std::int64_t> list{text, read_device_id};
+  if (list.size() > most_ids) {
+    refuse("it names {} devices; write all for every device", list.size());
+  }
+  for (const auto id : list.values()) {
+    if (!is_among(id, ids)) {
+      ids.push_back(static_cast<int>(id));
+    }
+  }
+}
+
+void refuse_without_nvml(options &, const std::string &) {
+  refuse("it needs NVML, which this version does not use; change that setting with nvidia-smi");
+}
+
+std::string with_default(std::string_view help, const model::value &stored, model::unit typed_as) {
+  const auto text = typed_text(stored, typed_as);
+  return fmt::format("{}{}Default: {}.", help, help.empty() ? "" : " ",
+                     text.empty() ? "empty" : text);
+}
+
+std::vector<flag_group> fixed_groups() {
+  return {
+      {"Information, instead of a run",
+       {{{"--help", "-h"}, "", "Print this text.", asks(action::help)},
+        {{"--help-axes", "--help-axis"}, "", "Explain --axis.", asks(action::help_axes)},
+        {{"--version"}, "", "Print the version.", asks(action::version)},
+        {{"--list", "-l"}, "", "List the devices, and what would run.", asks(action::list)},
+        {{"--jsonlist-benches"},
+         "",
+         "List the benchmarks as JSON.",
+         asks(action::jsonlist_benches)},
+        {{"--jsonlist-devices"}, "", "List the devices as JSON.", asks(action::jsonlist_devices)}}},
+      {"Output (OUT is a file, stdout, stderr, or - for stdout; give as many as you like)",
+       {{{"--markdown", "--md"}, "OUT", "Write Markdown.", writes(output_format::markdown)},
+        {{"--csv"}, "OUT", "Write one CSV table.", writes(output_format::csv)},
+        {{"--json"}, "OUT", "Write JSON.", writes(output_format::json)},
+        {{"--jsonbin"},
+         "FILE",
+         "Write JSON, and the samples in binary files beside it.",
+         writes(output_format::jsonbin, read_file_name)},
+        {{"--quiet", "-q"},
+         "",
+         "Leave out the default Markdown on stdout.",
+         sets(&options::is_quiet, true)},
+        {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}},
+      {"Failures",
+       {{{"--allow-failures"},
+         "",
+         "Exit with status 0 even if a state failed.",
+         sets(&options::allows_failures, true)},
+        {{"--resume"},
+         "",
+         "Run only what an interrupted run of the same command left undone.",
+         sets(&options::resumes, true)},
+        {{"--journal"},
+         "FILE",
+         "Keep finished states here. Default: beside the first output file.",
+         set_journal},
+        {{"--no-restart"},
+         "",
+         "After a crash, write what is finished and exit, instead of going on in a fresh process "
+         "image.",
+         sets(&options::allows_restart, false)},
+        {{"--hang-timeout"},
+         "SECONDS",
+         with_default("Fail a state that makes no progress for this long; 0 is off.",
+                      default_hang_timeout, model::unit::seconds_or_off),
+         set_hang_timeout}}},
+      {"Not available in this version",
+       {{{"--persistence-mode", "--pm"}, "0|1", "Needs NVML.", refuse_without_nvml},
+        {{"--lock-gpu-clocks", "--lgc"}, "RATE", "Needs NVML.", refuse_without_nvml}}},
+      {"What runs",
+       {{{"--benchmark", "-b"},
+         "NAME|INDEX",
+         "Run this benchmark. It may repeat. Default: all.",
+         begin_scope},
+        {{"--axis", "-a"}, "NAME=VALUES", "Replace an axis's values; see --help-axes.", add_axis},
+        {{"--devices", "--device", "-d"},
+         "IDS",
+         "Run on these devices, as 0, 0,1 or all.",
+         set_devices}}},
+  };
+}
+
+model::value default_of(const model::setting_row &row) {
+  return std::visit(
+      [](auto field) -> model::value {
+        if constexpr (std::is_same_v<decltype(field), bool model::settings::*>) {
+          return {};
+        } else {
+          return model::settings{}.*field;
+        }
+      },
+      row.field);
+}
+
+bool is_criterion(const model::setting_row &row) {
+  return row.field == model::setting_row::field_pointer{&model::settings::stopping_criterion};
+}
+
+void change_setting(const model::setting_row &row, scope &target, const std::string &text) {
+  if (row.choices != nullptr && !is_among(text, row.choices())) {
+    refuse("there is no such choice; {}", model::suggest(text, row.choices()));
+  }
+  if (is_criterion(row)) {
+    target.criterion = text;
+  } else {
+    target.settings.push_back({&row, read_value(text, row.typed_as, default_of(row))});
+  }
+}
+
+flag setting_flag(const model::setting_row &row) {
+  const auto name = fmt::format("--{}", row.flag);
+  if (std::holds_alternative<bool model::settings::*>(row.field)) {
+    return {{name}, "", std::string{row.help}, [&row](options &parsed, const std::string &) {
+              latest_scope(parsed).settings.push_back({&row, {}});
+            }};
+  }
+  auto placeholder = value_name(row.typed_as, default_of(row));
+  if (row.choices != nullptr) {
+    // The criteria have headings of their own.
+    placeholder = is_criterion(row) ? "NAME" : fmt::to_string(fmt::join(row.choices(), "|"));
+  }
+  return {{name},
+          placeholder,
+          with_default(row.help, default_of(row), row.typed_as),
+          [&row](options &parsed, const std::string &text) {
+            change_setting(row, latest_scope(parsed), text);
+          }};
+}
+
+flag_group settings_group() {
+  flag_group group{"Measuring", {}};
+  for (const auto &row : model::setting_table()) {
+    if (!row.flag.empty()) {
+      group.flags.push_back(setting_flag(row));
+    }
+  }
+  return group;
+}
+
+bool can_be_flag(std::string_view name) {
+  const auto is_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_'; };
+  const auto may_follow = [&](unsigned char each) {
+    return is_word(each) || each == '-' || each == '.';
+  };
+  return !name.empty() && is_word(static_cast<unsigned char>(name.front())) &&
+         std::all_of(name.begin(), name.end(), may_follow);
+}
+
+flag_group criterion_group(const std::string &criterion, const std::set<std::string> &taken) {
+  flag_group group{"Stopping criterion " + criterion, {}};
+  for (const auto &row : parameters_of(criterion)) {
+    const std::string name{row.name};
+    if (!can_be_flag(name)) {
+      refuse("The parameter {} of the stopping criterion {} cannot be a flag; rename it with "
+             "letters, digits and dashes",
+             shown(name), shown(criterion));
+    }
+    if (taken.count("--" + name) != 0) {
+      refuse("The parameter {} of the stopping criterion {} has the name of a built-in flag; "
+             "rename it",
+             shown(name), shown(criterion));
+    }
+    group.flags.push_back({{"--" + name},
+                           value_name(row.typed_as, row.default_value),
+                           with_default(row.help, row.default_value, row.typed_as),
+                           [name](options &parsed, const std::string &text) {
+                             latest_scope(parsed).parameters[name] = text;
+                           }});
+  }
+  return group;
+}
+
+} // namespace
+
+std::vector<flag_group> flag_groups() {
+  auto groups = fixed_groups();
+  groups.push_back(settings_group());
+  std::set<std::string> taken;
+  for (const auto &group : groups) {
+    for (const auto &each : group.flags) {
+      taken.insert(each.names.begin(), each.names.end());
+    }
+  }
+  for (const auto &criterion : criterion_manager::get().get_names()) {
+    groups.push_back(criterion_group(criterion, taken));
+  }
+  return groups;
+}
+
+} // namespace nvbench::cli

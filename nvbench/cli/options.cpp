@@ -1,0 +1,147 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <nvbench/cli/options.hpp>
+
+#include <nvbench/cli/criterion_choice.hpp>
+#include <nvbench/cli/flags.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/model/choices.hpp>
+
+#include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
+
+#include <cctype>
+
+namespace nvbench::cli {
+namespace {
+
+/// A lone `-` and negative numbers are values.
+bool looks_like_flag(std::string_view word) {
+  return word.size() > 1 && word[0] == '-' &&
+         (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
+}
+
+struct flag_use {
+  const flag *used;
+  std::string value;
+};
+
+/// Pairs flags with their values. It leaves their meaning, and all wording, to us.
+class flag_reader {
+public:
+  flag_reader() {
+    m_app.set_help_flag();
+    m_app.allow_extras();
+    m_app.option_defaults()->configurable(false);
+    for (const auto &group : m_groups) {
+      for (const auto &each : group.flags) {
+        if (!is_among(each.names.front(), m_names)) {
+          add(each);
+        }
+      }
+    }
+  }
+
+  /// In the order given.
+  std::vector<flag_use> read(const std::vector<std::string> &words) {
+    std::vector<std::string> last_first;
+    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+      last_first.push_back(prepared(*word));
+    }
+    try {
+      m_app.parse(last_first);
+    } catch (const CLI::ArgumentMismatch &) {
+      refuse("{} needs a value; give one after it", shown(words.back()));
+    }
+    auto uses = uses_in_order(words);
+    if (const auto unused = m_app.remaining(); !unused.empty()) {
+      refuse_unknown(unused.front());
+    }
+    return uses;
+  }
+
+private:
+  void add(const flag &each) {
+    const auto names = fmt::to_string(fmt::join(each.names, ","));
+    auto *option = each.value_name.empty() ? m_app.add_flag(names) : m_app.add_option(names);
+    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    m_flags[option] = &each;
+    m_names.insert(m_names.end(), each.names.begin(), each.names.end());
+  }
+
+  /// CLI11 would give `--json=` the next word, read `-list` as `-l -ist`, and keep `-b=x`'s `=`.
+  [[nodiscard]] std::string prepared(const std::string &word) const {
+    if (!looks_like_flag(word)) {
+      return word;
+    }
+    const auto name = word.substr(0, word.find('='));
+    if (!is_among(name, m_names)) {
+      refuse_unknown(word);
+    }
+    if (word.size() == name.size() + 1) {
+      refuse("{} has nothing after its '='; give a value there", shown(word));
+    }
+    if (word == name || starts_with(word, "--")) {
+      return word;
+    }
+    return m_flags.at(m_app.get_option(name))->names.front() + word.substr(name.size());
+  }
+
+  [[nodiscard]] std::vector<flag_use> uses_in_order(const std::vector<std::string> &words) const {
+    std::vector<flag_use> uses;
+    std::map<const CLI::Option *, std::size_t> earlier_uses;
+    for (const auto *option : m_app.parse_order()) {
+      const auto &used = *m_flags.at(option);
+      const auto &value = option->results().at(earlier_uses[option]++);
+      const auto is_this_value = [&](const std::string &word) { return prepared(word) == value; };
+      if (used.value_name.empty()) {
+        if (value != "true") {
+          refuse("{} takes no value; leave out {}", used.names.front(), shown("=" + value));
+        }
+      } else if (looks_like_flag(value) && std::any_of(words.begin(), words.end(), is_this_value)) {
+        refuse("{} needs a value, but the option {} follows it; give one between them",
+               used.names.front(), shown(value));
+      }
+      uses.push_back({&used, value});
+    }
+    return uses;
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string &word) const {
+    const bool is_flag = looks_like_flag(word);
+    const auto name = word.substr(0, word.find('='));
+    const auto bare = name.substr(std::min(name.find_first_not_of('-'), name.size()));
+    // Any single letter is one edit from `-h`, which is no hint.
+    auto hint = bare.size() > 2 ? model::suggest("--" + bare, m_names) : "";
+    if (hint.empty() || hint.back() != '?') {
+      hint = is_flag ? "--help lists the options"
+                     : "put -b before a benchmark's name or -a before an axis, and quote spaces";
+    }
+    if (is_flag) {
+      refuse("There is no option {}; {}", shown(name), hint);
+    }
+    refuse("The argument {} belongs to no option; {}", shown(word), hint);
+  }
+
+  std::vector<flag_group> m_groups = flag_groups();
+  CLI::App m_app;
+  std::map<const CLI::Option *, const flag *> m_flags;
+  std::vector<std::string> m_names;
+};
+
+} // namespace
+
+options parse_options(const std::vector<std::string> &args) {
+  options parsed;
+  flag_reader reader;
+  for (const auto &use : reader.read({args.begin() + (args.empty() ? 0 : 1), args.end()})) {
+    const auto &used = *use.used;
+    const auto input = used.names.front() + (used.value_name.empty() ? "" : " " + shown(use.value));
+    reading(input, [&] { used.apply(parsed, use.value); });
+  }
+  check_criterion(parsed.leading);
+  std::for_each(parsed.selections.begin(), parsed.selections.end(), check_criterion);
+  return parsed;
+}
+
+} // namespace nvbench::cli
