@@ -44,22 +44,19 @@ void set_values(model::axis &target, const Values &values) {
   target.values.assign(values.begin(), values.end());
 }
 
+/// A label, `2^4`, stands for its exponent: nobody means 2^16 by it.
+std::int64_t read_exponent(std::string_view text) {
+  take(text, "2^");
+  const auto exponent = read_integer(text);
+  static_cast<void>(model::power_of_two(exponent));
+  return exponent;
+}
+
 axis_change change_exponents(std::string_view text) {
-  // A label, `2^4`, stands for its exponent: nobody means 2^16 by it.
-  std::string exponents;
-  for (bool starts_number = true; !text.empty(); text.remove_prefix(1)) {
-    if (starts_number && text.size() > 2) {
-      take(text, "2^");
-    }
-    exponents += text.front();
-    starts_number = contains("[,: ", text.substr(0, 1));
+  if (contains(text, "^") && contains(text, ":")) {
+    refuse("a range under [pow2] takes bare exponents; write it as [4:8]");
   }
-  const auto read_exponent = [](std::string_view number) {
-    const auto exponent = read_integer(number);
-    static_cast<void>(model::power_of_two(exponent));
-    return exponent;
-  };
-  number_list<std::int64_t> list{exponents, read_exponent};
+  number_list<std::int64_t> list{text, read_exponent};
   return {list.size(), [list = std::move(list)](model::axis &target) {
             auto numbers = list.values();
             std::transform(numbers.begin(), numbers.end(), numbers.begin(), model::power_of_two);

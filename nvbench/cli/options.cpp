@@ -11,6 +11,7 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <map>
 
 namespace nvbench::cli {
 namespace {
@@ -44,10 +45,9 @@ public:
 
   /// In the order given.
   std::vector<flag_use> read(const std::vector<std::string> &words) {
-    std::vector<std::string> last_first;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-      last_first.push_back(prepared(*word));
-    }
+    std::vector<std::string> last_first(words.size());
+    std::transform(words.begin(), words.end(), last_first.rbegin(),
+                   [&](const std::string &word) { return prepared(word); });
     try {
       m_app.parse(last_first);
     } catch (const CLI::ArgumentMismatch &) {
