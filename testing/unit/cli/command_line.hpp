@@ -82,7 +82,7 @@ inline std::string refusal(const words &args, const benchmarks &program = usual_
   try {
     select(args, program);
   } catch (const model::usage_error &error) {
-    const std::string text = error.what();
+    std::string text = error.what();
     EXPECT_THAT(text, testing::MatchesRegex("[^\n]*[^.][.?]"));
     EXPECT_LT(text.size(), 400U) << text;
     return text;
