@@ -10,6 +10,7 @@ project(NVBench VERSION ${nvbench_version} LANGUAGES CXX CUDA)
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/build_info.cmake)
 
 add_subdirectory(nvbench)
 if(NVBench_ENABLE_EXAMPLES)

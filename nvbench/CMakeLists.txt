@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
 list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$")
+nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
+list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 
 # The unit tests link these objects, to reach what the shared library hides.
 add_library(nvbench.objects OBJECT ${sources})
@@ -7,7 +9,15 @@ nvbench_configure_target(nvbench.objects)
 target_compile_features(nvbench.objects PUBLIC cxx_std_17 cuda_std_17)
 target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(nvbench.objects PUBLIC nvbench.third_party CUDA::cudart Threads::Threads)
+# Most of a file's compile time goes on fmt and the standard headers, so each layer is one unit.
+foreach(source IN LISTS sources)
+  if(source MATCHES "/([a-z]+)/[a-z_0-9]+\\.cpp$")
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
 set_target_properties(nvbench.objects PROPERTIES
+  UNITY_BUILD ON
+  UNITY_BUILD_MODE GROUP
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   CUDA_VISIBILITY_PRESET hidden

@@ -54,14 +54,15 @@ struct NVBENCH_API state : detail::with_settings<state> {
       static_assert(
           decltype(detail::accepts<launcher_type, launch, detail::launch_timer>(0))::value,
           "With exec_tag::timer, the launcher must take (nvbench::launch&, auto& timer).");
-      measure(Flags, __builtin_addressof(launcher), &detail::call_timed_launcher<launcher_type>,
-              NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
+      run_measurements(Flags, __builtin_addressof(launcher),
+                       &detail::call_timed_launcher<launcher_type>,
+                       NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
     } else {
       static_assert(
           decltype(detail::accepts<launcher_type, launch>(0))::value,
           "The launcher must take (nvbench::launch&). To take a timer too, pass exec_tag::timer.");
-      measure(Flags, __builtin_addressof(launcher), &detail::call_launcher<launcher_type>,
-              NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
+      run_measurements(Flags, __builtin_addressof(launcher), &detail::call_launcher<launcher_type>,
+                       NVBENCH_DETAIL_LAST_ERROR_FUNCTION);
     }
   }
 
@@ -148,8 +149,8 @@ private:
   friend struct detail::access;
 
   state();
-  void measure(unsigned flags, const void *launcher, detail::launcher_trampoline call,
-               detail::last_error_function last_error);
+  void run_measurements(unsigned flags, const void *launcher, detail::launcher_trampoline call,
+                        detail::last_error_function last_error);
 
   // Not a unique_ptr, whose instantiation every user's file would pay for.
   detail::state_data *m_data;

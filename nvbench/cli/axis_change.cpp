@@ -37,8 +37,6 @@ std::optional<axis_spec> after_name(std::string_view rest, std::size_t axis_inde
 
 bool is_power_of_two(std::int64_t number) { return number > 0 && (number & (number - 1)) == 0; }
 
-bool could_be_exponent(std::int64_t number) { return number >= 0 && number <= model::max_exponent; }
-
 template <typename Values>
 void set_values(model::axis &target, const Values &values) {
   target.values.assign(values.begin(), values.end());
@@ -65,35 +63,11 @@ axis_change change_exponents(std::string_view text) {
           }};
 }
 
-/// A listing prints 20 for 2^20, and a plain `N=20` runs 20. Where both could be meant, ask.
-void check_not_exponents(const std::vector<std::int64_t> &numbers, const model::axis &declared) {
-  if (!std::all_of(numbers.begin(), numbers.end(), could_be_exponent)) {
-    return;
-  }
-  std::optional<std::int64_t> listed_exponent;
-  for (const auto number : std::set(numbers.begin(), numbers.end())) {
-    if (is_among(model::value{model::power_of_two(number)}, declared.values)) {
-      listed_exponent = number;
-    } else if (is_among(model::value{number}, declared.values)) {
-      return;
-    }
-  }
-  if (listed_exponent) {
-    refuse("{1} is also a listed exponent of this axis; write '{0}[pow2]={1}' for 2^{1}, or "
-           "'{0}=+{1}' for {1} itself",
-           declared.name, *listed_exponent);
-  }
-}
-
 axis_change change_integers(std::string_view text) {
   number_list<std::int64_t> list{text, read_integer};
-  const bool is_plain_digits = holds_only(text, "0123456789[],:*- \t\r\n");
   const bool has_labels = contains(text, "2^");
-  return {list.size(), [list = std::move(list), is_plain_digits, has_labels](model::axis &target) {
+  return {list.size(), [list = std::move(list), has_labels](model::axis &target) {
             const auto numbers = list.values();
-            if (target.is_power_of_two && is_plain_digits) {
-              check_not_exponents(numbers, target);
-            }
             // States chosen by their labels keep their names, and so compare with a full run's.
             target.is_power_of_two = target.is_power_of_two && has_labels &&
                                      std::all_of(numbers.begin(), numbers.end(), is_power_of_two);

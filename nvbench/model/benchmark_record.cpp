@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <limits>
 #include <numeric>
 
@@ -39,9 +38,17 @@ std::vector<int> device_ids(const benchmark_record &benchmark) {
   return ids;
 }
 
+std::vector<std::optional<int>> device_slots(const benchmark_record &benchmark) {
+  const auto ids = device_ids(benchmark);
+  std::vector<std::optional<int>> slots(ids.begin(), ids.end());
+  if (slots.empty()) {
+    slots.emplace_back();
+  }
+  return slots;
+}
+
 std::uint64_t state_count(const benchmark_record &benchmark) {
-  return saturating_product(configuration_count(benchmark),
-                            std::max<std::size_t>(device_ids(benchmark).size(), 1));
+  return saturating_product(configuration_count(benchmark), device_slots(benchmark).size());
 }
 
 std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,

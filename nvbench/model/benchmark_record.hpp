@@ -31,7 +31,10 @@ std::uint64_t configuration_count(const benchmark_record &benchmark);
 /// the driver.
 std::vector<int> device_ids(const benchmark_record &benchmark);
 
-/// Configurations times devices; a benchmark with no device has one state per configuration.
+/// The device of each pass over the configurations. With no device there is still one pass.
+std::vector<std::optional<int>> device_slots(const benchmark_record &benchmark);
+
+/// Configurations times passes.
 std::uint64_t state_count(const benchmark_record &benchmark);
 
 /// Each axis's position in configuration number `configuration`. The first value axis varies

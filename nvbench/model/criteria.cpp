@@ -69,7 +69,7 @@ struct count_rule {
 };
 
 stats::precision_rule make_precision(const criterion_params &params) {
-  return {params.get_float64("precision"), precision_floor_seconds, stats::series_kind::isolated};
+  return make_precision_rule(params.get_float64("precision"), stats::series_kind::isolated);
 }
 
 stats::stdrel_rule make_stdrel(const criterion_params &params) {
@@ -142,11 +142,14 @@ criterion_params resolve_criterion_params(const settings &chosen) {
   return resolved;
 }
 
-stats::precision_rule make_precision_rule(const settings &chosen, stats::series_kind kind) {
-  const auto *asked = find_value(chosen.criterion_parameters, "precision");
-  const bool applies = asked != nullptr && chosen.stopping_criterion == "precision";
-  return {applies ? to_number(*asked).value_or(default_precision) : default_precision,
-          precision_floor_seconds, kind};
+double asked_precision(const settings &chosen) {
+  return chosen.stopping_criterion == "precision"
+             ? resolve_criterion_params(chosen).get_float64("precision")
+             : default_precision;
+}
+
+stats::precision_rule make_precision_rule(double precision, stats::series_kind kind) {
+  return {precision, precision_floor_seconds, kind};
 }
 
 } // namespace nvbench::model

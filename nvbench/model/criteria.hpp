@@ -31,8 +31,10 @@ std::vector<std::string> criteria_with_parameter(std::string_view name);
 /// criteria are left out; one that no criterion has, or of the wrong type, throws `usage_error`.
 criterion_params resolve_criterion_params(const settings &chosen);
 
-/// The rule for the precision that `chosen` asks for, or else for the default precision.
-stats::precision_rule make_precision_rule(const settings &chosen, stats::series_kind kind);
+/// The fraction that `chosen` asks for, or the default if it chose another criterion.
+double asked_precision(const settings &chosen);
+
+stats::precision_rule make_precision_rule(double precision, stats::series_kind kind);
 
 /// A criterion that knows when it could next be met, so that no sample is taken in vain.
 class scheduled_criterion : public stopping_criterion_base {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace nvbench::model {
 
@@ -11,6 +12,17 @@ struct output_request {
   output_format format = output_format::markdown;
   /// `stdout`, `stderr` or a path.
   std::string destination;
+};
+
+/// All that writing a run's reports needs to know of its command line.
+struct report_request {
+  /// Checked, with absolute paths, and with the default Markdown output added.
+  std::vector<output_request> outputs;
+  /// The journal's path; empty for one with no name.
+  std::string journal;
+  bool is_quiet = false;
+  bool has_color = false;
+  bool allows_failures = false;
 };
 
 } // namespace nvbench::model

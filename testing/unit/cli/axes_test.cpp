@@ -188,11 +188,8 @@ TEST(power_axes, refuse_what_cannot_be_an_exponent) {
   expect_refused({"P[pow2]=[2^4:2^8:*2]"}, "bare exponents");
 }
 
-TEST(power_axes, refuse_a_listed_exponent_given_as_a_plain_value) {
-  expect_refused({"P=20", "P=[20,28]", "P=[18:22]"}, "'P[pow2]=20'");
-  // 16 is one of the axis's values and none of its exponents, so 4 is a value too.
-  EXPECT_THAT(changed_alone(power_axis("P", {2, 3, 4}), "P=[4,16]").values,
-              ElementsAre(std::int64_t{4}, std::int64_t{16}));
+TEST(power_axes, run_a_plain_value_even_if_it_is_a_listed_exponent) {
+  expect_runs({{"P=20", "20"}, {"P=[20,28]", "20|28"}});
 }
 
 TEST(string_axes, take_awkward_strings_whole) {

@@ -1,0 +1,11 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cu *.cpp)
+add_custom_target(nvbench.examples)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  set(target nvbench.example.${name})
+  add_executable(${target} "${source}")
+  nvbench_configure_target(${target})
+  # A program with its own main pulls nothing out of nvbench::main.
+  target_link_libraries(${target} PRIVATE nvbench::main)
+  add_dependencies(nvbench.examples ${target})
+endforeach()

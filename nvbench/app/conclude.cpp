@@ -1,0 +1,46 @@
+#include <nvbench/app/conclude.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/run/recovery.hpp>
+
+#include <unistd.h>
+
+namespace nvbench::app {
+
+model::results results_of(run::journal &finished, const std::string &why_stopped) {
+  const bool is_partial = finished.get_counts().total() < finished.get_run().planned_states;
+  return {&finished.get_run(),
+          [&finished](auto... arguments) { finished.for_each_state(arguments...); },
+          finished.get_counts(), is_partial ? why_stopped : ""};
+}
+
+int conclude(const run::journal &finished, const model::results &results, reporter &outputs) {
+  run::recovery::defer_interrupts();
+  outputs.write_results(results);
+
+  const auto &request = finished.get_request();
+  const bool is_partial = !results.partial_reason.empty();
+  if (!request.journal.empty()) {
+    if (is_partial || outputs.has_lost_report()) {
+      run::tell_user(fmt::format("The finished states are kept in '{}'; the same command with "
+                                 "--resume goes on from there.",
+                                 request.journal));
+    } else {
+      unlink(set_aside_path(request.journal).c_str());
+      unlink(request.journal.c_str());
+    }
+  }
+
+  if (const int interrupt = run::recovery::disarm(); interrupt != 0) {
+    return exit_status::signalled(interrupt);
+  }
+  if (outputs.has_failed()) {
+    return exit_status::usage_or_output;
+  }
+  const bool has_failures = results.counts[model::status::failed] != 0 && !request.allows_failures;
+  return is_partial || has_failures ? exit_status::state_failed : exit_status::success;
+}
+
+std::string set_aside_path(const std::string &journal_path) { return journal_path + ".old"; }
+
+} // namespace nvbench::app

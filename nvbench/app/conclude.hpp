@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nvbench/app/reporter.hpp>
+#include <nvbench/run/journal.hpp>
+
+#include <string>
+
+namespace nvbench::app {
+
+/// The run as the journal holds it. `why_stopped` is used only if states are missing.
+model::results results_of(run::journal &finished, const std::string &why_stopped);
+
+/// Writes the reports, removes the journal unless it is still needed, and ends recovery. Returns
+/// the exit status.
+int conclude(const run::journal &finished, const model::results &results, reporter &outputs);
+
+/// Where a journal that was not resumed is kept until the new run is whole.
+std::string set_aside_path(const std::string &journal_path);
+
+} // namespace nvbench::app

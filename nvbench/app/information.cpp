@@ -1,0 +1,57 @@
+#include <nvbench/app/information.hpp>
+
+#include <nvbench/app/sweep.hpp>
+#include <nvbench/app/write_output.hpp>
+#include <nvbench/cli/help.hpp>
+#include <nvbench/model/build_info.hpp>
+#include <nvbench/model/usage_error.hpp>
+#include <nvbench/report/json.hpp>
+#include <nvbench/report/listing.hpp>
+#include <nvbench/run/context.hpp>
+#include <nvbench/version.cuh>
+
+#include <cstdio>
+#include <system_error>
+
+namespace nvbench::app {
+namespace {
+
+std::vector<model::device_record> all_devices() { return run::capture_context(true).devices; }
+
+void write_information(report::text_sink &out, cli::action asked,
+                       const option_parser::benchmark_vector &benchmarks) {
+  switch (asked) {
+  case cli::action::help: out << cli::help_text(); break;
+  case cli::action::help_axes: out << cli::axes_help_text(); break;
+  case cli::action::version:
+    out.print("NVBench v{}.{}.{} ({}:{})\n", NVBENCH_VERSION_MAJOR, NVBENCH_VERSION_MINOR,
+              NVBENCH_VERSION_PATCH, model::build.git_branch, model::build.git_version);
+    break;
+  case cli::action::list:
+    report::write_device_list(out, all_devices());
+    report::write_benchmark_list(out, checked_records(benchmarks));
+    break;
+  case cli::action::jsonlist_benches:
+    report::write_json_benchmark_list(out, checked_records(benchmarks));
+    break;
+  case cli::action::jsonlist_devices: report::write_json_device_list(out, all_devices()); break;
+  case cli::action::run: break;
+  }
+}
+
+} // namespace
+
+void print_information(cli::action asked, const option_parser::benchmark_vector &benchmarks) {
+  if (asked == cli::action::jsonlist_benches || asked == cli::action::jsonlist_devices) {
+    run::divert_stdout();
+  }
+  std::fflush(stdout);
+  try {
+    print_to(run::real_stdout(), [&](auto &out) { write_information(out, asked, benchmarks); });
+  } catch (const std::system_error &error) {
+    throw model::usage_error{
+        fmt::format("'stdout' could not be written: {}.", error.code().message())};
+  }
+}
+
+} // namespace nvbench::app

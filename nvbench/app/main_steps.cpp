@@ -1,0 +1,99 @@
+// `option_parser`, and the functions behind the steps of `main`.
+#include <nvbench/main.cuh>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/information.hpp>
+#include <nvbench/app/sweep.hpp>
+#include <nvbench/cli/selection.hpp>
+#include <nvbench/model/access.hpp>
+
+#include <cstdlib>
+
+namespace nvbench {
+namespace detail {
+
+struct parser_data {
+  std::vector<std::string> args;
+  cli::options parsed;
+  option_parser::benchmark_vector benchmarks;
+  /// Made by the first step that needs it, since hooks may change `benchmarks` until then.
+  std::optional<app::sweep> sweep;
+};
+
+namespace {
+
+option_parser::benchmark_vector select_copies(const cli::options &parsed) {
+  const auto &registered = benchmark_manager::get().get_benchmarks();
+  std::vector<model::benchmark_record> records;
+  records.reserve(registered.size());
+  for (const auto &benchmark : registered) {
+    records.push_back(access::to_record(*benchmark));
+  }
+  option_parser::benchmark_vector copies;
+  for (auto &record : cli::select_benchmarks(parsed, records)) {
+    auto &copy =
+        *copies.emplace_back(std::make_unique<benchmark_base>(*registered.at(record.index)));
+    access::assign(copy, std::move(record));
+  }
+  return copies;
+}
+
+app::sweep &sweep_of(option_parser &parser) {
+  auto &data = access::data(parser);
+  return data.sweep ? *data.sweep : data.sweep.emplace(data.args, data.parsed, data.benchmarks);
+}
+
+} // namespace
+
+std::vector<std::string> main_convert_args(int argc, char const *const *argv) {
+  std::vector<std::string> args;
+  // Some mains count the null that ends their own list.
+  for (int i = 0; i < argc && argv[i] != nullptr; ++i) {
+    args.emplace_back(argv[i]);
+  }
+  return args;
+}
+
+void main_print_preamble(option_parser &parser) { sweep_of(parser).print_preamble(); }
+
+void main_run_benchmarks(option_parser &parser) { sweep_of(parser).run(); }
+
+void main_print_epilogue(option_parser &parser) { sweep_of(parser).print_epilogue(); }
+
+void main_print_results(option_parser &parser) { sweep_of(parser).print_results(); }
+
+} // namespace detail
+
+option_parser::option_parser() : m_data{new detail::parser_data} {}
+
+option_parser::~option_parser() { delete m_data; }
+
+void option_parser::parse(int argc, char const *const argv[]) {
+  parse(detail::main_convert_args(argc, argv));
+}
+
+void option_parser::parse(const std::vector<std::string> &args) {
+  m_data->sweep.reset();
+  m_data->parsed = cli::parse_options(args);
+  m_data->args = args;
+  const auto asked = m_data->parsed.asked;
+  const bool needs_benchmarks = asked == cli::action::run || asked == cli::action::list ||
+                                asked == cli::action::jsonlist_benches;
+  if (needs_benchmarks) {
+    m_data->benchmarks = detail::select_copies(m_data->parsed);
+  }
+  if (asked != cli::action::run) {
+    app::print_information(asked, m_data->benchmarks);
+    std::exit(app::exit_status::success);
+  }
+}
+
+option_parser::benchmark_vector &option_parser::get_benchmarks() { return m_data->benchmarks; }
+
+const option_parser::benchmark_vector &option_parser::get_benchmarks() const {
+  return m_data->benchmarks;
+}
+
+const std::vector<std::string> &option_parser::get_args() const { return m_data->args; }
+
+} // namespace nvbench

@@ -1,0 +1,152 @@
+#include <nvbench/app/output_check.hpp>
+
+#include <nvbench/app/destination.hpp>
+#include <nvbench/model/usage_error.hpp>
+
+#include <fmt/format.h>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+namespace nvbench::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_path(const std::string &path, std::string_view reason) {
+  throw model::usage_error{
+      fmt::format("'{}' cannot be written: {}; choose another path.", path, reason)};
+}
+
+/// A benchmark may change the working folder, so paths are fixed now.
+std::string normalized(const std::string &destination) {
+  if (destination == "/dev/stdout" || destination == "/dev/fd/1") {
+    return "stdout";
+  }
+  if (destination == "/dev/stderr" || destination == "/dev/fd/2") {
+    return "stderr";
+  }
+  return stream_descriptor(destination) ? destination : fs::absolute(destination).string();
+}
+
+void check_path(const std::string &path) {
+  std::error_code error;
+  if (fs::is_directory(path, error) || !fs::path{path}.has_filename()) {
+    refuse_path(path, "it names a folder");
+  }
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) {
+    refuse_path(path, std::strerror(errno));
+  }
+  if (is_replaceable(path)) {
+    auto folder = fs::path{path}.parent_path();
+    while (!fs::exists(folder, error) && folder.has_relative_path()) {
+      folder = folder.parent_path();
+    }
+    if (access(folder.c_str(), W_OK | X_OK) != 0) {
+      refuse_path(path, fmt::format("no file can be made in '{}' ({})", folder.string(),
+                                    std::strerror(errno)));
+    }
+  }
+}
+
+bool have_same_target(const std::string &a, const std::string &b) {
+  // The shell may send both streams to one place, and that is the user's choice.
+  if (stream_descriptor(a) && stream_descriptor(b)) {
+    return a == b;
+  }
+  const auto find = [](const std::string &destination, struct stat &found) {
+    const auto stream = stream_descriptor(destination);
+    return (stream ? fstat(*stream, &found) : stat(destination.c_str(), &found)) == 0;
+  };
+  struct stat first {};
+  struct stat second {};
+  if (find(a, first) && find(b, second)) {
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
+           !S_ISCHR(first.st_mode);
+  }
+  std::error_code ignored;
+  return !stream_descriptor(a) && !stream_descriptor(b) &&
+         fs::weakly_canonical(a, ignored) == fs::weakly_canonical(b, ignored);
+}
+
+std::vector<std::string> destinations_of(const model::report_request &request) {
+  std::vector<std::string> destinations;
+  destinations.reserve(request.outputs.size() + 1);
+  for (const auto &output : request.outputs) {
+    destinations.push_back(output.destination);
+  }
+  if (!request.journal.empty()) {
+    destinations.push_back(request.journal);
+  }
+  return destinations;
+}
+
+std::string journal_path(const cli::options &parsed,
+                         const std::vector<model::output_request> &outputs) {
+  if (parsed.journal) {
+    return fs::absolute(*parsed.journal);
+  }
+  for (const auto &output : outputs) {
+    if (is_replaceable(output.destination)) {
+      return output.destination + ".journal";
+    }
+  }
+  if (parsed.resumes) {
+    throw model::usage_error{"--resume needs a journal, which only a run with an output file or "
+                             "--journal keeps; add one of those."};
+  }
+  return {};
+}
+
+} // namespace
+
+model::report_request plan_outputs(const cli::options &parsed) {
+  model::report_request request{
+      parsed.outputs, {}, parsed.is_quiet, parsed.has_color, parsed.allows_failures};
+  bool uses_stdout = false;
+  for (auto &output : request.outputs) {
+    output.destination = normalized(output.destination);
+    uses_stdout |= output.destination == "stdout";
+    if (output.format == model::output_format::jsonbin && !is_replaceable(output.destination)) {
+      refuse_path(output.destination, "--jsonbin needs an ordinary file to put its folders beside");
+    }
+  }
+  if (!uses_stdout && !parsed.is_quiet) {
+    request.outputs.push_back({model::output_format::markdown, "stdout"});
+  }
+  request.journal = journal_path(parsed, request.outputs);
+
+  const auto destinations = destinations_of(request);
+  for (auto each = destinations.begin(); each != destinations.end(); ++each) {
+    if (!stream_descriptor(*each)) {
+      check_path(*each);
+    }
+    const auto earlier = std::find_if(destinations.begin(), each, [&](const auto &other) {
+      return have_same_target(other, *each);
+    });
+    if (earlier != each) {
+      throw model::usage_error{
+          fmt::format("Two outputs would go to '{}'; give each its own place.", *earlier)};
+    }
+  }
+  return request;
+}
+
+void prepare_outputs(const model::report_request &request) {
+  for (const auto &destination : destinations_of(request)) {
+    try {
+      if (is_replaceable(destination)) {
+        fs::create_directories(fs::path{destination}.parent_path());
+        const replacement_file trial{destination};
+      }
+    } catch (const std::system_error &error) {
+      refuse_path(destination, error.code().message());
+    }
+  }
+}
+
+} // namespace nvbench::app

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nvbench/cli/options.hpp>
+#include <nvbench/model/output_request.hpp>
+
+namespace nvbench::app {
+
+/// Works out where the reports and the journal go. It touches no file, and throws `usage_error`
+/// for an output that cannot be written or that another one uses.
+model::report_request plan_outputs(const cli::options &parsed);
+
+/// Makes the missing folders, and proves that each file can be written.
+void prepare_outputs(const model::report_request &request);
+
+} // namespace nvbench::app

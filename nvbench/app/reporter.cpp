@@ -1,0 +1,113 @@
+#include <nvbench/app/reporter.hpp>
+
+#include <nvbench/app/destination.hpp>
+#include <nvbench/app/write_output.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/markdown.hpp>
+
+#include <algorithm>
+#include <system_error>
+
+namespace nvbench::app {
+
+reporter::reporter(const model::report_request &request, const model::run_record &run)
+    : m_request{request}, m_run{run} {
+  for (const auto &each : request.outputs) {
+    m_outputs.push_back({each, each.format == model::output_format::markdown &&
+                                   stream_descriptor(each.destination)});
+  }
+}
+
+void reporter::attempt(output &target, const std::function<void()> &action) {
+  if (target.has_failed) {
+    return;
+  }
+  const auto fail = [&](const std::string &reason) {
+    target.has_failed = true;
+    run::tell_user(fmt::format("'{}' could not be written: {}.", target.destination, reason));
+  };
+  try {
+    action();
+  } catch (const std::system_error &error) {
+    fail(error.code().message());
+  } catch (const std::exception &error) {
+    fail(error.what());
+  }
+}
+
+void reporter::print_live(const std::function<void(report::text_sink &)> &print) {
+  for (auto &each : m_outputs) {
+    if (each.is_live) {
+      attempt(each, [&] { print_to(*stream_descriptor(each.destination), print); });
+    }
+  }
+}
+
+void reporter::tell_unlogged(const std::string &line) const {
+  const auto would_show_or_spoil = [](const output &each) {
+    return !each.has_failed && (each.is_live || each.destination == "stderr");
+  };
+  if (std::none_of(m_outputs.begin(), m_outputs.end(), would_show_or_spoil)) {
+    run::tell_user(report::one_line(line));
+  }
+}
+
+void reporter::print_preamble() {
+  print_live([&](auto &out) { report::write_markdown_preamble(out, m_run); });
+}
+
+void reporter::print_start(const model::planned_state &place, std::uint64_t position) {
+  print_live([&](auto &out) {
+    report::write_log_start(out, m_run, place, position, m_request.has_color);
+  });
+}
+
+void reporter::print_outcome(const model::state_record &state) {
+  print_live([&](auto &out) { report::write_log_outcome(out, state, m_request.has_color); });
+  if (state.outcome == model::status::failed) {
+    tell_unlogged(
+        fmt::format("Fail: {}: {}", model::short_description(m_run, state.place), state.reason));
+  }
+}
+
+void reporter::print_epilogue() { print_live(report::write_log_end); }
+
+void reporter::write_results(const model::results &results) {
+  // Files come first: a reader that has stopped reading can hold a pipe up for ever.
+  for (const bool is_file : {true, false}) {
+    for (auto &each : m_outputs) {
+      if (!each.is_live && is_replaceable(each.destination) == is_file) {
+        attempt(each, [&] { write_output(each, results); });
+      }
+    }
+  }
+  print_live([&](auto &out) { report::write_markdown_results(out, results, m_request.has_color); });
+  if (!m_request.is_quiet || results.counts[model::status::failed] != 0 ||
+      !results.partial_reason.empty()) {
+    tell_unlogged(report::closing_line(results));
+  }
+}
+
+void reporter::drop_streams() {
+  const auto is_stream = [](const output &each) {
+    return stream_descriptor(each.destination).has_value();
+  };
+  m_outputs.erase(std::remove_if(m_outputs.begin(), m_outputs.end(), is_stream), m_outputs.end());
+}
+
+bool reporter::has_audience() const {
+  return m_outputs.empty() || std::any_of(m_outputs.begin(), m_outputs.end(),
+                                          [](const output &each) { return !each.has_failed; });
+}
+
+bool reporter::has_failed() const {
+  return std::any_of(m_outputs.begin(), m_outputs.end(),
+                     [](const output &each) { return each.has_failed; });
+}
+
+bool reporter::has_lost_report() const {
+  return std::any_of(m_outputs.begin(), m_outputs.end(),
+                     [](const output &each) { return each.has_failed && !each.is_live; });
+}
+
+} // namespace nvbench::app

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <nvbench/model/output_request.hpp>
+#include <nvbench/model/run_record.hpp>
+#include <nvbench/report/text_sink.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace nvbench::app {
+
+/// Sends a run to its outputs. Markdown on a standard stream is live; all else is written at the
+/// end. An output that fails is reported and dropped, and the others go on.
+class reporter {
+public:
+  reporter(const model::report_request &request, const model::run_record &run);
+
+  void print_preamble();
+  void print_start(const model::planned_state &place, std::uint64_t position);
+  void print_outcome(const model::state_record &state);
+  void print_epilogue();
+  void write_results(const model::results &results);
+  /// For a main that never asks for its results to be printed.
+  void drop_streams();
+
+  /// False once every output has failed, when measuring more would be for nobody.
+  [[nodiscard]] bool has_audience() const;
+  [[nodiscard]] bool has_failed() const;
+  /// Whether more than a live log failed.
+  [[nodiscard]] bool has_lost_report() const;
+
+private:
+  struct output : model::output_request {
+    bool is_live = false;
+    bool has_failed = false;
+  };
+
+  static void attempt(output &target, const std::function<void()> &action);
+  void print_live(const std::function<void(report::text_sink &)> &print);
+  /// Says on standard error what no live log shows.
+  void tell_unlogged(const std::string &line) const;
+
+  const model::report_request &m_request;
+  const model::run_record &m_run;
+  std::vector<output> m_outputs;
+};
+
+} // namespace nvbench::app

@@ -1,0 +1,188 @@
+#include <nvbench/app/sweep.hpp>
+
+#include <nvbench/app/conclude.hpp>
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/open_journal.hpp>
+#include <nvbench/app/output_check.hpp>
+#include <nvbench/app/startup.hpp>
+#include <nvbench/main.cuh>
+#include <nvbench/model/access.hpp>
+#include <nvbench/run/context.hpp>
+#include <nvbench/run/hang_watchdog.hpp>
+#include <nvbench/run/plan.hpp>
+#include <nvbench/run/recovery.hpp>
+#include <nvbench/run/run_states.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+
+namespace nvbench::app {
+namespace {
+
+using detail::access;
+
+/// Starting `main` again would repeat the sweeps before this one.
+bool is_first_sweep() {
+  static bool is_first = true;
+  return std::exchange(is_first, false);
+}
+
+/// Keeps what benchmarks print in order with the log, and safe from a crash in the next state.
+void flush_users_output() {
+  std::cout.flush();
+  std::fflush(stdout);
+}
+
+bool sends_data_to_stdout(const model::report_request &request) {
+  return std::any_of(request.outputs.begin(), request.outputs.end(), [](const auto &output) {
+    return output.destination == "stdout" && output.format != model::output_format::markdown;
+  });
+}
+
+void note_empty_axes(const std::vector<model::benchmark_record> &benchmarks) {
+  for (const auto &benchmark : benchmarks) {
+    for (const auto &each : benchmark.axes) {
+      if (each.size() == 0) {
+        run::tell_user(
+            fmt::format("The benchmark '{}' has no states, since its axis '{}' has no values.",
+                        benchmark.name, each.name));
+      }
+    }
+  }
+}
+
+} // namespace
+
+std::vector<model::benchmark_record>
+checked_records(const option_parser::benchmark_vector &benchmarks) {
+  std::vector<model::benchmark_record> records;
+  records.reserve(benchmarks.size());
+  for (const auto &benchmark : benchmarks) {
+    auto &record = records.emplace_back(access::to_record(*benchmark));
+    run::check_declaration(record, access::data(*benchmark).mistake);
+    record.devices = model::device_ids(record);
+  }
+  return records;
+}
+
+sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
+             const option_parser::benchmark_vector &benchmarks)
+    : m_parsed{parsed},
+      m_benchmarks{benchmarks},
+      m_allows_restart{is_first_sweep() && parsed.allows_restart} {
+  auto request = plan_outputs(parsed);
+  model::run_record run{args, {}, checked_records(benchmarks)};
+  m_plan = run::make_plan(run.benchmarks);
+  run.planned_states = m_plan.size();
+  const auto is_cpu_only = [](const auto &benchmark) { return benchmark.is_cpu_only; };
+  run.contexts.push_back(run::capture_context(
+      run.benchmarks.empty() ||
+      !std::all_of(run.benchmarks.begin(), run.benchmarks.end(), is_cpu_only)));
+  if (sends_data_to_stdout(request)) {
+    run::divert_stdout();
+  }
+
+  m_journal = take_inherited_journal();
+  m_was_restarted = m_journal != nullptr;
+  if (!m_was_restarted) {
+    note_empty_axes(run.benchmarks);
+    prepare_outputs(request);
+    m_journal = open_journal(std::move(run), std::move(request), parsed.resumes);
+  } else if (!difference(m_journal->stored_identity().value_or(run::identity{}), run::identify(run))
+                  .empty()) {
+    run::recovery::leave(run::recovery::cause::cannot_continue);
+  }
+  m_reporter.emplace(m_journal->get_request(), m_journal->get_run());
+  arm_recovery();
+}
+
+sweep::~sweep() {
+  try {
+    if (!m_has_concluded) {
+      m_reporter->drop_streams();
+      print_results();
+    }
+  } catch (...) {
+    note_exit_status(detail::main_report_exception());
+  }
+}
+
+void sweep::arm_recovery() {
+  const auto &file = m_journal->get_file();
+  if (!file.trouble().empty()) {
+    run::tell_user(fmt::format("The journal cannot be written ({}), so results are kept in memory "
+                               "from here on, and a crash would lose them.",
+                               file.trouble()));
+    m_allows_restart = false;
+  }
+  run::recovery::arm(file.get_descriptor(), m_allows_restart);
+}
+
+void sweep::print_preamble() {
+  flush_users_output();
+  if (!m_was_restarted) {
+    m_reporter->print_preamble();
+  }
+}
+
+void sweep::run() {
+  bool is_journal_on_disk = m_journal->get_file().trouble().empty();
+  run::run_observer observer;
+  observer.on_start = [&](const auto &place, auto position) {
+    m_reporter->print_start(place, position);
+  };
+  observer.on_finish = [&](const model::state_record &state) {
+    flush_users_output();
+    m_reporter->print_outcome(state);
+    if (is_journal_on_disk && !m_journal->get_file().trouble().empty()) {
+      is_journal_on_disk = false;
+      arm_recovery();
+    }
+    return m_reporter->has_audience();
+  };
+
+  flush_users_output();
+  const run::hang_watchdog watchdog{m_parsed.hang_timeout.value_or(cli::default_hang_timeout),
+                                    !m_parsed.hang_timeout};
+  run::run_states(m_benchmarks, m_plan, *m_journal, observer);
+
+  for (std::size_t index = 0; index < m_benchmarks.size(); ++index) {
+    auto &data = access::data(*m_benchmarks[index]);
+    data.loaded_states.reset();
+    data.for_each_finished_state = [this, index](const auto &visit) {
+      m_journal->for_each_state(index, visit);
+    };
+  }
+}
+
+void sweep::print_epilogue() {
+  flush_users_output();
+  m_reporter->print_epilogue();
+}
+
+model::results sweep::results_with_users_changes() {
+  auto results = results_of(*m_journal, m_reporter->has_audience()
+                                            ? "The program's main ended the sweep early."
+                                            : "No output could be written.");
+  results.for_each_state = [this](std::size_t index, const model::state_visitor &visit) {
+    const auto *loaded =
+        index < m_benchmarks.size() ? &access::data(*m_benchmarks[index]).loaded_states : nullptr;
+    if (loaded == nullptr || !*loaded) {
+      return m_journal->for_each_state(index, visit);
+    }
+    for (const auto &each : **loaded) {
+      visit(access::copy_record(each));
+    }
+  };
+  return results;
+}
+
+void sweep::print_results() {
+  if (!std::exchange(m_has_concluded, true)) {
+    flush_users_output();
+    note_exit_status(conclude(*m_journal, results_with_users_changes(), *m_reporter));
+  }
+}
+
+} // namespace nvbench::app

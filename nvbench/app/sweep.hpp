@@ -1,0 +1,50 @@
+#pragma once
+
+#include <nvbench/app/reporter.hpp>
+#include <nvbench/cli/options.hpp>
+#include <nvbench/option_parser.cuh>
+#include <nvbench/run/journal.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::app {
+
+/// The declarations of `benchmarks`, checked, as plain records with their devices resolved.
+std::vector<model::benchmark_record>
+checked_records(const option_parser::benchmark_vector &benchmarks);
+
+/// One run of the selected benchmarks, from its plan to its reports. The steps of `main` call these
+/// in order, and a hand-written main may leave some out.
+class sweep {
+public:
+  /// Throws `usage_error` before anything is measured.
+  sweep(const std::vector<std::string> &args, const cli::options &parsed,
+        const option_parser::benchmark_vector &benchmarks);
+  sweep(const sweep &) = delete;
+  sweep &operator=(const sweep &) = delete;
+  /// Writes the files if `print_results` has not: an exception in `main` must not lose the run.
+  ~sweep();
+
+  void print_preamble();
+  void run();
+  void print_epilogue();
+  void print_results();
+
+private:
+  void arm_recovery();
+  model::results results_with_users_changes();
+
+  const cli::options &m_parsed;
+  const option_parser::benchmark_vector &m_benchmarks;
+  std::vector<model::planned_state> m_plan;
+  std::unique_ptr<run::journal> m_journal;
+  std::optional<reporter> m_reporter;
+  bool m_was_restarted = false;
+  bool m_allows_restart;
+  bool m_has_concluded = false;
+};
+
+} // namespace nvbench::app

@@ -1,0 +1,84 @@
+#include <nvbench/app/write_output.hpp>
+
+#include <nvbench/app/destination.hpp>
+#include <nvbench/report/csv.hpp>
+#include <nvbench/report/json.hpp>
+#include <nvbench/report/markdown.hpp>
+
+#include <fcntl.h>
+
+#include <deque>
+
+namespace nvbench::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The sample files of `--jsonbin`. They replace the old ones only when all have been written.
+class side_files {
+public:
+  explicit side_files(fs::path json_path) : m_json_path{std::move(json_path)} {}
+
+  std::string add(std::string_view folder_suffix, std::size_t number, std::string_view bytes) {
+    const auto relative =
+        fmt::format("{}{}/{}.bin", m_json_path.filename().string(), folder_suffix, number);
+    const auto path = m_json_path.parent_path() / relative;
+    fs::create_directory(path.parent_path());
+    auto &file = m_files.emplace_back(path);
+    run::write_all(file.get_descriptor(), bytes);
+    // The JSON file holds the same samples, and a sync for each of thousands would take minutes.
+    file.close(false);
+    return relative;
+  }
+
+  void commit() {
+    for (auto &file : m_files) {
+      file.commit();
+    }
+  }
+
+private:
+  fs::path m_json_path;
+  std::deque<replacement_file> m_files;
+};
+
+void write_report(int file, model::output_format format, const model::results &results,
+                  side_files &samples) {
+  print_to(file, [&](report::text_sink &out) {
+    switch (format) {
+    case model::output_format::markdown: return report::write_markdown(out, results);
+    case model::output_format::csv: return report::write_csv(out, results);
+    case model::output_format::json: return report::write_json(out, results);
+    case model::output_format::jsonbin:
+      return report::write_json(out, results,
+                                [&](auto... file_parts) { return samples.add(file_parts...); });
+    }
+  });
+}
+
+} // namespace
+
+void print_to(int file, const std::function<void(report::text_sink &)> &print) {
+  report::text_sink out{[file](std::string_view text) { run::write_all(file, text); }};
+  print(out);
+  out.flush();
+}
+
+void write_output(const model::output_request &output, const model::results &results) {
+  side_files samples{output.destination};
+  if (const auto stream = stream_descriptor(output.destination)) {
+    write_report(*stream, output.format, results, samples);
+  } else if (is_replaceable(output.destination)) {
+    replacement_file file{output.destination};
+    write_report(file.get_descriptor(), output.format, results, samples);
+    file.close(true);
+    samples.commit();
+    file.commit();
+  } else {
+    const run::descriptor file{
+        run::checked(open(output.destination.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC))};
+    write_report(file.get(), output.format, results, samples);
+  }
+}
+
+} // namespace nvbench::app

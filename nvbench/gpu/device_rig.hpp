@@ -1,0 +1,80 @@
+#pragma once
+
+#include <nvbench/cuda_timer.cuh>
+#include <nvbench/device_info.cuh>
+#include <nvbench/gpu/kernel_records.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+
+namespace nvbench::gpu {
+
+/// The things that measuring needs on one device. They cost time to make, so each is made once and
+/// kept until the process ends. The device must be current for every call.
+class device_rig {
+public:
+  /// What measurements have found out about the device.
+  struct history {
+    /// The SM clock after the last warm-up; 0 before the first.
+    double warm_clock_hz = 0;
+    std::chrono::steady_clock::time_point last_busy;
+    /// Pauses did not bring the clock back last time.
+    bool stays_throttled = false;
+    /// What an event pair with nothing between reads; negative until it is needed.
+    double empty_pair_seconds = -1;
+  };
+
+  static device_rig &of(const device_info &device);
+
+  history learned;
+
+  /// Makes the buffer that flushes use. It blocks, so call it before any gate closes.
+  void prepare_flush(cudaStream_t stream);
+  /// Fills L2 with clean lines of another buffer, or with dirty ones.
+  void flush_by_reading(cudaStream_t stream);
+  void flush_by_writing(cudaStream_t stream);
+
+  /// Flushes do not evict persisting lines, and resetting those is not stream-ordered.
+  [[nodiscard]] static bool has_persisting_l2();
+  static void reset_persisting_l2();
+
+  /// Holds `stream` until `open_gate`. The watchdog opens it after `patience` seconds without
+  /// `note_progress`, and the device by itself after `limit` seconds unless that is negative.
+  void close_gate(cudaStream_t stream, double patience, double limit);
+  static void note_progress();
+  /// Does nothing to an open gate.
+  void open_gate() noexcept;
+  /// Whether the last gate opened before `open_gate`. Ask after waiting for the stream.
+  [[nodiscard]] bool gate_stalled() const;
+
+  /// Queues a reading of the SM clock; `clock_hz` has it after a wait for the stream.
+  void probe_clock(cudaStream_t stream, double window_seconds);
+  [[nodiscard]] double clock_hz() const;
+
+  /// The `index`th of a pool of event pairs, which grows on demand.
+  cuda_timer &timer(std::size_t index);
+
+private:
+  struct shared_page {
+    gate_flags gate;
+    clock_reading clock;
+  };
+
+  device_rig(const device_info &device, unsigned long long context_id);
+
+  device_info m_device;
+  unsigned long long m_context_id;
+  shared_page *m_host_page = nullptr;
+  shared_page *m_device_page = nullptr;
+  void *m_flush_buffer = nullptr;
+  std::deque<cuda_timer> m_timers;
+  std::uint64_t m_ticket = 0;
+  bool m_is_gate_closed = false;
+  bool m_was_gate_forced = false;
+};
+
+} // namespace nvbench::gpu

@@ -1,0 +1,50 @@
+#include <nvbench/measure/cpu_only.hpp>
+
+#include <nvbench/measure/sampler.hpp>
+#include <nvbench/measure/stopwatch.hpp>
+#include <nvbench/measure/summaries.hpp>
+#include <nvbench/measure/warm_up.hpp>
+#include <nvbench/model/access.hpp>
+
+namespace nvbench::measure {
+namespace {
+
+class host_timer final : public checked_timer {
+  void begin_region() override { m_watch.restart(); }
+  double end_region() override { return m_watch.seconds(); }
+
+  stopwatch m_watch;
+};
+
+class host_source final : public block_source {
+public:
+  explicit host_source(user_launcher &launcher) : m_launcher{launcher} {}
+
+  double timed_call() { return m_launcher.call_timed(m_timer); }
+
+  void take(std::size_t wanted, block &taken) override {
+    const stopwatch wall;
+    do {
+      taken.seconds.push_back(timed_call());
+    } while (taken.seconds.size() < wanted && wall.seconds() < single_block_seconds);
+  }
+
+private:
+  user_launcher &m_launcher;
+  host_timer m_timer;
+};
+
+} // namespace
+
+void measure_cpu_only(state &current, user_launcher &launcher) {
+  const stopwatch wall;
+  host_source source{launcher};
+  if (warm_up(current, [&] { return source.timed_call(); })) {
+    auto taken = sample(source, rules_for(detail::access::settings_of(current)));
+    taken.record.kind = model::measurement_kind::cpu_only;
+    taken.record.wall_seconds = wall.seconds();
+    summarize(std::move(taken), detail::access::data(current));
+  }
+}
+
+} // namespace nvbench::measure

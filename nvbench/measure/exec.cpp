@@ -1,0 +1,84 @@
+// `state::exec` ends up here, with its launcher's type erased.
+#include <nvbench/gpu/runtime.hpp>
+#include <nvbench/measure/batch.hpp>
+#include <nvbench/measure/cold.hpp>
+#include <nvbench/measure/cpu_only.hpp>
+#include <nvbench/measure/leftover_error.hpp>
+#include <nvbench/model/access.hpp>
+#include <nvbench/model/current_exception.hpp>
+#include <nvbench/state.cuh>
+
+#include <utility>
+
+namespace nvbench {
+namespace {
+
+namespace flag = detail::exec_flag;
+
+void check_tags(const state &current, const measure::user_launcher &launcher) {
+  if (current.get_is_cpu_only() && launcher.has(flag::gpu)) {
+    throw std::logic_error{"exec_tag::gpu contradicts set_is_cpu_only(true); remove one of them."};
+  }
+  if (!current.get_is_cpu_only() && launcher.has(flag::no_gpu)) {
+    throw std::logic_error{"exec_tag::no_gpu needs set_is_cpu_only(true) on the benchmark."};
+  }
+}
+
+void measure_on_device(state &current, measure::user_launcher &launcher) {
+  auto &data = detail::access::data(current);
+  if (!data.device) {
+    throw std::logic_error{
+        "The benchmark has no device; give it one, or call set_is_cpu_only(true)."};
+  }
+  const gpu::device_scope scope{data.device->get_id()};
+  // Set-up on other streams must not overlap the first samples.
+  gpu::wait_for_device();
+  measure::check_leftover_error(data, launcher.last_error, "before");
+
+  measure::gpu_bench bench{*data.device, launcher, detail::access::settings_of(current)};
+  measure::measure_cold(current, bench);
+  const bool wants_batch = !launcher.has(flag::sync | flag::timer | flag::no_batch) &&
+                           !current.get_skip_batched() && !current.get_run_once();
+  if (wants_batch && !current.is_skipped()) {
+    measure::measure_batch(current, bench, data.record.measurements.back().mean);
+  }
+  if (bench.has_abandoned_gate()) {
+    data.warn("The launcher stalled behind the gate, so it was timed without one and its host time "
+              "counts. It probably "
+              "synchronizes: pass nvbench::exec_tag::sync. (Very many launches in one call, or "
+              "serialized launches, do this too.)");
+  }
+}
+
+} // namespace
+
+void state::run_measurements(unsigned flags, const void *launcher, detail::launcher_trampoline call,
+                             detail::last_error_function last_error) {
+  if (is_skipped()) {
+    return;
+  }
+  try {
+    if (std::exchange(m_data->has_executed, true)) {
+      throw std::logic_error{"The benchmark called state.exec twice; a state has one result, so "
+                             "use an axis or another benchmark."};
+    }
+    model::check_settings(m_settings);
+    // The trampoline restores the launcher's own constness.
+    measure::user_launcher erased{const_cast<void *>(launcher), call, last_error, flags,
+                                  launch{get_cuda_stream()}};
+    check_tags(*this, erased);
+    if (get_is_cpu_only()) {
+      measure::measure_cpu_only(*this, erased);
+    } else {
+      measure_on_device(*this, erased);
+    }
+  } catch (const stop_runner_loop &) {
+    throw;
+  } catch (...) {
+    // A benchmark that swallows the exception must not pass with no result.
+    m_data->fail(model::describe_current_exception());
+    throw;
+  }
+}
+
+} // namespace nvbench

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <nvbench/gpu/device_rig.hpp>
+#include <nvbench/measure/sampler.hpp>
+#include <nvbench/measure/user_launcher.hpp>
+#include <nvbench/model/setting_table.hpp>
+
+#include <cstddef>
+
+namespace nvbench::measure {
+
+/// Thrown when gating keeps stalling. The samples so far were gated, so the series starts anew.
+struct gate_abandoned {};
+
+/// One state's launcher on one device: the steps that cold and batch measurements share.
+class gpu_bench {
+public:
+  gpu_bench(const device_info &device, user_launcher &launcher, const model::settings &chosen);
+  gpu_bench(const gpu_bench &) = delete;
+  gpu_bench &operator=(const gpu_bench &) = delete;
+  /// Opens the gate, so that a launcher that throws leaves no stream held.
+  ~gpu_bench();
+
+  gpu::device_rig &rig;
+  user_launcher &launcher;
+  const model::settings &chosen;
+  const cudaStream_t stream;
+
+  [[nodiscard]] bool is_gated() const { return m_is_gated; }
+  [[nodiscard]] bool has_abandoned_gate() const { return m_has_abandoned_gate; }
+  void close_gate();
+  /// Call when the smallest thing that can be gated has stalled, after `host_seconds` in the
+  /// launcher. It allows the next try more time, or throws `gate_abandoned`.
+  void note_stall(double host_seconds, bool follows_a_stall);
+
+  /// Queues what the cache policy asks for before a cold sample.
+  void flush();
+  /// If so, each sample needs `device_rig::reset_persisting_l2`, and so a wait, before its flush.
+  [[nodiscard]] bool must_reset_l2() const { return m_must_reset_l2; }
+
+  /// Queues a clock reading, opens the gate, waits, and returns the SM clock in Hz.
+  double finish_block();
+
+  /// Raises the SM clock from idle: fast sampling would otherwise end before it has risen.
+  void warm_clock();
+
+  /// Runs `source` under `rules` and the settings on throttling, ungated if it must.
+  series sample_device(block_source &source, sampling_rules rules);
+
+private:
+  double read_clock(double window_seconds);
+
+  double m_default_clock_hz;
+  bool m_must_reset_l2;
+  bool m_is_gated;
+  bool m_has_abandoned_gate = false;
+  int m_stalls = 0;
+  /// Seconds. Long enough for a host thread that is merely descheduled.
+  double m_patience = 0.05;
+};
+
+} // namespace nvbench::measure

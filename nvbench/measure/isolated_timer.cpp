@@ -1,0 +1,56 @@
+#include <nvbench/measure/isolated_timer.hpp>
+
+#include <nvbench/gpu/runtime.hpp>
+
+namespace nvbench::measure {
+
+isolated_timer::reading isolated_timer::warm_up() { return call(false); }
+
+isolated_timer::reading isolated_timer::take_sample() { return call(true); }
+
+isolated_timer::reading isolated_timer::call(bool is_sample) {
+  m_is_sample = is_sample;
+  m_reading = {};
+  m_reading.device_seconds = m_bench.launcher.call_timed(*this);
+  check_launches(m_bench.launcher);
+  return m_reading;
+}
+
+void isolated_timer::begin_region() {
+  if (m_is_sample) {
+    if (m_bench.must_reset_l2()) {
+      // The untimed part of a launcher may still be running, and filling persisting lines.
+      gpu::wait_for_stream(m_bench.stream);
+      gpu::device_rig::reset_persisting_l2();
+    }
+    m_bench.flush();
+    // Without this wait, the flush would hide the launcher's host time.
+    gpu::wait_for_stream(m_bench.stream);
+    if (m_bench.chosen.profile) {
+      gpu::start_profiler();
+    }
+    if (m_bench.is_gated()) {
+      m_bench.close_gate();
+    }
+  }
+  auto &events = m_bench.rig.timer(0);
+  m_host.restart();
+  events.start(m_bench.stream);
+}
+
+double isolated_timer::end_region() {
+  auto &events = m_bench.rig.timer(0);
+  events.stop(m_bench.stream);
+  m_bench.rig.open_gate();
+  m_reading.launcher_seconds += m_host.seconds();
+  gpu::wait_for_stream(m_bench.stream);
+  m_reading.host_seconds += m_host.seconds();
+
+  if (m_is_sample && m_bench.chosen.profile) {
+    gpu::stop_profiler();
+  }
+  m_reading.has_stalled |= m_is_sample && m_bench.is_gated() && m_bench.rig.gate_stalled();
+  return events.get_duration();
+}
+
+} // namespace nvbench::measure

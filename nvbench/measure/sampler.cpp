@@ -1,0 +1,104 @@
+#include <nvbench/measure/sampler.hpp>
+
+#include <nvbench/criterion_manager.cuh>
+#include <nvbench/measure/progress.hpp>
+#include <nvbench/measure/stopwatch.hpp>
+#include <nvbench/model/criteria.hpp>
+
+#include <algorithm>
+#include <thread>
+
+namespace nvbench::measure {
+namespace {
+
+std::size_t samples_wanted(const sampling_rules &rules, std::size_t taken) {
+  if (rules.criterion == nullptr) {
+    return 1;
+  }
+  const auto to_minimum = rules.min_samples > taken ? rules.min_samples - taken : 1;
+  if (const auto *scheduled = dynamic_cast<const model::scheduled_criterion *>(rules.criterion)) {
+    return taken < rules.min_samples ? to_minimum : scheduled->samples_until_check();
+  }
+  // At most an eighth more than was needed is taken in vain.
+  return std::max(to_minimum, rules.samples_ahead ? taken / 8 : 0);
+}
+
+/// Adds the block's samples up to the one that meets the criterion. Returns whether one did.
+bool keep(const block &taken, bool is_throttled, const sampling_rules &rules, series &kept) {
+  bool is_met = false;
+  std::size_t used = 0;
+  for (; used < taken.seconds.size() && !is_met; ++used) {
+    kept.seconds.push_back(taken.seconds[used]);
+    if (!taken.host_seconds.empty()) {
+      kept.host_seconds.push_back(taken.host_seconds[used]);
+      kept.host_excess.push_back(taken.host_seconds[used] - taken.seconds[used]);
+    }
+    if (rules.criterion != nullptr) {
+      rules.criterion->add_measurement(taken.seconds[used]);
+      is_met = kept.seconds.size() >= rules.min_samples && rules.criterion->is_finished();
+    }
+  }
+  if (taken.clock_hz) {
+    auto &runs = kept.record.clocks;
+    if (runs.empty() || runs.back().hz != *taken.clock_hz) {
+      runs.push_back({0, *taken.clock_hz});
+    }
+    runs.back().samples += used;
+  }
+  kept.record.throttled_samples += is_throttled ? used : 0;
+  return is_met;
+}
+
+model::stop_reason sample_until_stopped(block_source &source, const sampling_rules &rules,
+                                        series &kept) {
+  const stopwatch wall;
+  block taken;
+  for (int drops = 0;;) {
+    taken.seconds.clear();
+    taken.host_seconds.clear();
+    source.take(samples_wanted(rules, kept.seconds.size()), taken);
+    note_progress();
+
+    const bool is_throttled = taken.clock_hz && *taken.clock_hz < rules.min_clock_hz;
+    if (is_throttled && drops < rules.max_drops &&
+        wall.seconds() + rules.recovery_delay < rules.timeout) {
+      ++drops;
+      kept.record.dropped_samples += taken.seconds.size();
+      std::this_thread::sleep_for(std::chrono::duration<double>{rules.recovery_delay});
+    } else if (keep(taken, is_throttled, rules, kept)) {
+      return model::stop_reason::criterion;
+    } else if (rules.criterion == nullptr) {
+      return model::stop_reason::run_once;
+    } else if (kept.seconds.size() >= max_samples) {
+      return model::stop_reason::sample_limit;
+    } else if (wall.seconds() >= rules.timeout) {
+      return model::stop_reason::timeout;
+    }
+  }
+}
+
+} // namespace
+
+sampling_rules rules_for(const model::settings &chosen) {
+  sampling_rules rules;
+  if (!chosen.run_once && !chosen.profile) {
+    rules.criterion = &criterion_manager::get().get_criterion(chosen.stopping_criterion);
+    rules.parameters = model::resolve_criterion_params(chosen);
+  }
+  rules.min_samples = static_cast<std::size_t>(std::max<int64_t>(chosen.min_samples, 1));
+  rules.timeout = chosen.timeout;
+  return rules;
+}
+
+series sample(block_source &source, const sampling_rules &rules) {
+  series kept;
+  if (rules.criterion != nullptr) {
+    rules.criterion->initialize(rules.parameters);
+    kept.record.criterion = rules.criterion->get_name();
+    kept.record.criterion_parameters = rules.parameters;
+  }
+  kept.record.stopped_by = sample_until_stopped(source, rules, kept);
+  return kept;
+}
+
+} // namespace nvbench::measure

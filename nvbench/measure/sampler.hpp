@@ -1,0 +1,64 @@
+// The one sampling loop. Cold, batch and CPU-only measurements differ only in their source.
+#pragma once
+
+#include <nvbench/model/state_record.hpp>
+#include <nvbench/stopping_criterion.cuh>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace nvbench::measure {
+
+/// Samples that were taken together, and share one reading of the SM clock.
+struct block {
+  std::vector<double> seconds;
+  /// Empty, or the host's time for each sample.
+  std::vector<double> host_seconds;
+  std::optional<double> clock_hz;
+};
+
+class block_source {
+public:
+  /// Adds at least one sample and at most `wanted` to the empty block `taken`.
+  virtual void take(std::size_t wanted, block &taken) = 0;
+
+protected:
+  ~block_source() = default;
+};
+
+/// Samples taken one at a time form a block for this long, which bounds the overrun of a timeout.
+inline constexpr double single_block_seconds = 0.005;
+
+inline constexpr std::size_t max_samples = 50'000'000;
+
+struct sampling_rules {
+  /// Null takes exactly one sample.
+  stopping_criterion_base *criterion = nullptr;
+  criterion_params parameters;
+  std::size_t min_samples = 1;
+  double timeout = 0;
+  /// Whether to take samples that the criterion may turn out not to need, to save waits.
+  bool samples_ahead = false;
+  /// Blocks below this clock are dropped, `max_drops` times at most, with a pause after each.
+  double min_clock_hz = 0;
+  int max_drops = 0;
+  double recovery_delay = 0;
+};
+
+/// The rules that `chosen` sets for cold or CPU-only samples, less those on throttling.
+sampling_rules rules_for(const model::settings &chosen);
+
+struct series {
+  std::vector<double> seconds;
+  /// For the samples that were timed on the host too: that time, and its excess over the sample.
+  std::vector<double> host_seconds;
+  std::vector<double> host_excess;
+  /// How the samples were taken and why sampling stopped; `summarize` adds the figures.
+  model::measurement_record record;
+};
+
+/// The result holds at least one sample.
+series sample(block_source &source, const sampling_rules &rules);
+
+} // namespace nvbench::measure

@@ -1,0 +1,161 @@
+#include <nvbench/measure/summaries.hpp>
+
+#include <nvbench/measure/summary_labels.hpp>
+#include <nvbench/stats/description.hpp>
+#include <nvbench/stats/interval.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+namespace nvbench::measure {
+namespace {
+
+using model::measurement_kind;
+using model::measurement_record;
+
+/// Stands for a spread that one sample cannot show; the column stays, since scripts count columns.
+constexpr double unknown = std::numeric_limits<double>::infinity();
+
+void add(detail::state_data &data, label of, model::value figure) {
+  data.record.summaries.push_back({of, std::move(figure), {}});
+}
+
+double relative(double spread, double center) { return spread == 0 ? 0 : spread / center; }
+
+struct estimate {
+  double mean;
+  std::optional<stats::interval> interval;
+};
+
+estimate estimate_of(const std::vector<double> &seconds) {
+  const double sum = std::accumulate(seconds.begin(), seconds.end(), 0.0);
+  return {sum / static_cast<double>(seconds.size()), stats::mean_interval(seconds)};
+}
+
+/// Few samples are timed on the host, and their plain mean could even fall below the GPU's. What
+/// the host adds to each of them is steady, so that is added to the GPU's mean over all samples.
+estimate host_estimate(const series &taken, const estimate &device) {
+  if (taken.host_seconds.size() == taken.seconds.size()) {
+    return estimate_of(taken.host_seconds);
+  }
+  const auto excess = estimate_of(taken.host_excess);
+  estimate host{device.mean + excess.mean, std::nullopt};
+  if (device.interval && excess.interval) {
+    const double half_width =
+        std::hypot(device.interval->high - device.mean, excess.interval->high - excess.mean);
+    host.interval = {host.mean - half_width, host.mean + half_width};
+  }
+  return host;
+}
+
+void add_times(detail::state_data &data, const time_labels &labels,
+               const std::vector<double> &seconds, const estimate &center) {
+  const auto described = stats::describe(seconds);
+  add(data, labels.min, described.min);
+  add(data, labels.max, described.max);
+  add(data, labels.mean, center.mean);
+  add(data, labels.stdev, described.stdev.value_or(unknown));
+  add(data, labels.noise, relative(described.stdev.value_or(unknown), center.mean));
+  add(data, labels.q1, described.q1);
+  add(data, labels.median, described.median);
+  add(data, labels.q3, described.q3);
+  add(data, labels.iqr, described.q3 - described.q1);
+  add(data, labels.relative_iqr, relative(described.q3 - described.q1, described.median));
+  if (center.interval) {
+    add(data, labels.interval_low, center.interval->low);
+    add(data, labels.interval_high, center.interval->high);
+  }
+}
+
+void add_rates(detail::state_data &data, const measurement_labels &labels, double mean) {
+  if (data.record.element_count != 0) {
+    add(data, labels.item_rate, static_cast<double>(data.record.element_count) / mean);
+  }
+  if (data.record.global_memory_bytes == 0) {
+    return;
+  }
+  const double bandwidth = static_cast<double>(data.record.global_memory_bytes) / mean;
+  add(data, labels.byte_rate, bandwidth);
+  // Devices that share the host's memory may report no peak.
+  if (const auto peak = data.device ? data.device->get_global_memory_bus_bandwidth() : 0;
+      peak != 0) {
+    const double utilization = bandwidth / static_cast<double>(peak);
+    add(data, labels.utilization, utilization);
+    if (utilization > 1) {
+      data.warn(fmt::format("The bandwidth is {:.0f}% of the device's peak. Either the declared "
+                            "bytes are more than one launch moves, or the data stayed in L2.",
+                            100 * utilization));
+    }
+  }
+}
+
+double mean_clock_hz(const measurement_record &record) {
+  double sum = 0;
+  for (const auto &run : record.clocks) {
+    sum += run.hz * static_cast<double>(run.samples);
+  }
+  return sum / static_cast<double>(record.samples.size());
+}
+
+void add_doubts(detail::state_data &data, const measurement_record &record) {
+  const auto *noun = record.kind == measurement_kind::batch ? "batches" : "samples";
+  if (record.throttled_samples != 0) {
+    data.warn(
+        fmt::format("The GPU was throttled: {} of {} {} ran under the throttle threshold, and "
+                    "pauses did not help. "
+                    "Check its power, cooling and clock settings, or lower --throttle-threshold.",
+                    record.throttled_samples, record.samples.size(), noun));
+  }
+  const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;
+  if (has_timed_out || record.stopped_by == model::stop_reason::sample_limit) {
+    const auto known =
+        record.interval
+            ? fmt::format("the mean is known to within {:.2f}%",
+                          100 * relative(record.interval->high - record.mean, record.mean))
+            : "that is too few for an interval";
+    data.warn(fmt::format("Sampling {} after {} {}, before '{}' was met; {}.",
+                          has_timed_out ? "timed out" : "reached its limit", record.samples.size(),
+                          noun, record.criterion, known));
+  }
+}
+
+} // namespace
+
+const measurement_record &summarize(series taken, detail::state_data &data) {
+  constexpr std::size_t most_summaries = 56;
+  data.record.summaries.reserve(most_summaries);
+  auto &record = data.record.measurements.emplace_back(std::move(taken.record));
+  const auto &labels = labels_of(record.kind);
+  record.samples.assign(taken.seconds.begin(), taken.seconds.end());
+  record.host_samples.assign(taken.host_seconds.begin(), taken.host_seconds.end());
+
+  add(data, labels.sample_size,
+      static_cast<int64_t>(record.samples.size() * record.launches_per_sample));
+  const auto center = estimate_of(taken.seconds);
+  record.mean = center.mean;
+  record.interval = center.interval;
+  if (!taken.host_seconds.empty()) {
+    const auto host = host_estimate(taken, center);
+    record.host_mean = host.mean;
+    add_times(data, labels.host_time, taken.host_seconds, host);
+    add(data, labels.host_sample_size, static_cast<int64_t>(taken.host_seconds.size()));
+  }
+  add_times(data, labels.time, taken.seconds, center);
+  if (record.kind != measurement_kind::batch) {
+    add_rates(data, labels, center.mean);
+  }
+  add(data, labels.walltime, record.wall_seconds);
+  if (!record.clocks.empty()) {
+    const double hz = mean_clock_hz(record);
+    add(data, labels.clock, hz);
+    add(data, labels.clock_scaling,
+        hz / static_cast<double>(data.device->get_sm_default_clock_rate()));
+  }
+  add_doubts(data, record);
+  return record;
+}
+
+} // namespace nvbench::measure

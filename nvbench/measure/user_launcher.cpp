@@ -1,0 +1,67 @@
+#include <nvbench/measure/user_launcher.hpp>
+
+#include <nvbench/gpu/runtime.hpp>
+
+#include <stdexcept>
+
+namespace nvbench::measure {
+
+void checked_timer::start() {
+  if (m_is_running) {
+    throw std::logic_error{"The launcher called timer.start() twice with no timer.stop() between."};
+  }
+  m_is_running = true;
+  m_has_started = true;
+  begin_region();
+}
+
+void checked_timer::stop() {
+  if (!m_is_running) {
+    throw std::logic_error{"The launcher called timer.stop() with no timer.start() before it."};
+  }
+  m_seconds += end_region();
+  m_is_running = false;
+}
+
+void checked_timer::begin_call() {
+  m_seconds = 0;
+  m_has_started = false;
+}
+
+void checked_timer::end_call() const {
+  if (!m_has_started) {
+    throw std::logic_error{"The launcher has exec_tag::timer but never called timer.start()."};
+  }
+  if (m_is_running) {
+    throw std::logic_error{"The launcher called timer.start() but not timer.stop()."};
+  }
+}
+
+double user_launcher::call_timed(checked_timer &timer) {
+  timer.begin_call();
+  if (has(detail::exec_flag::timer)) {
+    trampoline(object, context, timer);
+  } else {
+    timer.start();
+    trampoline(object, context, timer);
+    timer.stop();
+  }
+  timer.end_call();
+  return timer.seconds();
+}
+
+cudaError_t take_last_error(detail::last_error_function users) {
+  const auto theirs = users != nullptr ? users() : cudaSuccess;
+  const auto ours = cudaGetLastError();
+  return theirs != cudaSuccess ? theirs : ours;
+}
+
+void check_launches(const user_launcher &launcher) {
+  if (const auto error = take_last_error(launcher.last_error);
+      error != cudaSuccess && error != cudaErrorNotReady) {
+    throw std::runtime_error{
+        "A launch or another CUDA call in the launcher failed: " + gpu::describe(error) + "."};
+  }
+}
+
+} // namespace nvbench::measure

@@ -1,0 +1,66 @@
+// The private parts of `state` and `benchmark_base`, for the layers above.
+#pragma once
+
+#include <nvbench/benchmark_base.cuh>
+#include <nvbench/model/benchmark_record.hpp>
+#include <nvbench/model/run_record.hpp>
+#include <nvbench/model/state_record.hpp>
+#include <nvbench/option_parser.cuh>
+#include <nvbench/state.cuh>
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace nvbench::detail {
+
+struct benchmark_data {
+  /// Its settings are not used: `benchmark_base` holds those.
+  model::benchmark_record record;
+  type_sweep sweep{};
+  /// The first mistake in the declaration, as the end of a sentence.
+  std::string mistake;
+  /// Set once the benchmark has run.
+  std::function<void(const model::state_visitor &)> for_each_finished_state;
+  std::optional<std::vector<state>> loaded_states;
+};
+
+struct state_data {
+  const benchmark_base *benchmark = nullptr;
+  /// Its summaries follow `summaries`, and move there only if the user asks for them: most states
+  /// never copy the words of thirty summaries.
+  model::state_record record;
+  std::vector<summary> summaries;
+  std::vector<std::size_t> positions;
+  named_values axis_values;
+  std::optional<device_info> device;
+  std::optional<cuda_stream> stream;
+  /// Keeps what `get_string_or_default` returned alive.
+  std::set<std::string, std::less<>> fallbacks;
+  bool has_executed = false;
+
+  void warn(std::string warning);
+  /// The first cause stands.
+  void fail(std::string cause);
+};
+
+struct access {
+  static benchmark_data &data(const benchmark_base &benchmark) { return *benchmark.m_data; }
+  static state_data &data(const state &current) { return *current.m_data; }
+  static parser_data &data(const option_parser &parser) { return *parser.m_data; }
+  static const settings &settings_of(const state &current) { return current.m_settings; }
+
+  static model::benchmark_record to_record(const benchmark_base &benchmark);
+  /// Replaces the declaration with a changed copy of it.
+  static void assign(benchmark_base &benchmark, model::benchmark_record record);
+
+  /// A state that is ready to run, or that holds the results in `record`.
+  static state make_state(const benchmark_base &benchmark, model::state_record record);
+  /// Leaves the state without its results.
+  static model::state_record take_record(state &finished);
+  static model::state_record copy_record(const state &finished);
+};
+
+} // namespace nvbench::detail

@@ -1,0 +1,54 @@
+#include <nvbench/model/run_record.hpp>
+
+#include <nvbench/gpu/runtime.hpp>
+
+namespace nvbench::model {
+
+device_record describe_device(const device_info &device) {
+  const auto &prop = device.get_cuda_device_prop();
+  device_record record{device.get_id(),          std::string{device.get_name()}, gpu::uuid_of(prop),
+                       gpu::pci_bus_id_of(prop), device.get_ecc_state(),         {}};
+  const auto set = [&](std::string_view key, auto number) {
+    record.properties.set_int64(key, static_cast<int64_t>(number));
+  };
+  set("sm_version", device.get_sm_version());
+  set("ptx_version", device.get_ptx_version());
+  set("sm_default_clock_rate", device.get_sm_default_clock_rate());
+  set("number_of_sms", device.get_number_of_sms());
+  set("max_blocks_per_sm", device.get_max_blocks_per_sm());
+  set("max_threads_per_sm", device.get_max_threads_per_sm());
+  set("max_threads_per_block", device.get_max_threads_per_block());
+  set("registers_per_sm", device.get_registers_per_sm());
+  set("registers_per_block", device.get_registers_per_block());
+  set("global_memory_size", device.get_global_memory_size());
+  set("global_memory_bus_peak_clock_rate", device.get_global_memory_bus_peak_clock_rate());
+  set("global_memory_bus_width", device.get_global_memory_bus_width());
+  set("global_memory_bus_bandwidth", device.get_global_memory_bus_bandwidth());
+  set("l2_cache_size", device.get_l2_cache_size());
+  set("shared_memory_per_sm", device.get_shared_memory_per_sm());
+  set("shared_memory_per_block", device.get_shared_memory_per_block());
+  return record;
+}
+
+std::string device_name(const run_record &run, int id) {
+  for (const auto &device : run.contexts.front().devices) {
+    if (device.id == id) {
+      return device.name;
+    }
+  }
+  return {};
+}
+
+std::string short_description(const run_record &run, const planned_state &place) {
+  const auto &benchmark = run.benchmarks.at(place.benchmark);
+  return short_description(benchmark, state_name(benchmark, place.device,
+                                                 axis_positions(benchmark, place.configuration)));
+}
+
+void results::for_every_state(const state_visitor &visit) const {
+  for (std::size_t benchmark = 0; benchmark < run->benchmarks.size(); ++benchmark) {
+    for_each_state(benchmark, visit);
+  }
+}
+
+} // namespace nvbench::model

@@ -1,0 +1,277 @@
+#include <nvbench/state.cuh>
+
+#include <nvbench/model/access.hpp>
+#include <nvbench/model/choices.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace nvbench {
+namespace {
+
+const model::benchmark_record &declaration_of(const detail::state_data &data) {
+  return detail::access::data(*data.benchmark).record;
+}
+
+/// Null for an unknown axis.
+template <typename T>
+const T *find_axis_value(const named_values &axes, std::string_view name) {
+  const auto *held = model::find_value(axes, name);
+  if (held != nullptr && !std::holds_alternative<T>(*held)) {
+    throw std::runtime_error{
+        fmt::format("The axis '{0}' holds {1} values; call get_{1}, not get_{2}.", name,
+                    model::type_name(*held), model::type_name(T{}))};
+  }
+  return std::get_if<T>(held);
+}
+
+template <typename T>
+const T &axis_value(const named_values &axes, std::string_view name) {
+  if (const auto *found = find_axis_value<T>(axes, name)) {
+    return *found;
+  }
+  throw std::runtime_error{fmt::format("The benchmark has no axis '{}'; {}", name,
+                                       model::suggest(name, axes.get_names()))};
+}
+
+std::vector<summary> &all_summaries(detail::state_data &data) {
+  // Room to spare keeps the references that users hold valid through later additions.
+  constexpr std::size_t usual_most = 64;
+  data.summaries.reserve(usual_most);
+  for (const auto &record : data.record.summaries) {
+    data.summaries.push_back(model::to_summary(record));
+  }
+  data.record.summaries.clear();
+  return data.summaries;
+}
+
+summary &add_count(state &target, std::string_view tag, std::string_view column,
+                   std::size_t count) {
+  auto &added = target.add_summary(tag);
+  added.set_string("name", column);
+  added.set_int64("value", static_cast<int64_t>(count));
+  return added;
+}
+
+void add_traffic(state &target, std::string_view direction, std::size_t bytes,
+                 std::string_view column) {
+  target.set_global_memory_rw_bytes(target.get_global_memory_rw_bytes() + bytes);
+  if (!column.empty()) {
+    add_count(target, fmt::format("nv/gmem/{}/{}", direction, column), column, bytes)
+        .set_string("hint", "bytes");
+  }
+}
+
+model::state_record completed(model::state_record record, const state &source) {
+  std::vector<model::summary_record> in_front;
+  for (const auto &live : detail::access::data(source).summaries) {
+    in_front.push_back(model::to_record(live));
+  }
+  record.summaries.insert(record.summaries.begin(), std::make_move_iterator(in_front.begin()),
+                          std::make_move_iterator(in_front.end()));
+  record.chosen = detail::access::settings_of(source);
+  return record;
+}
+
+} // namespace
+
+state::state() : m_data{new detail::state_data} {}
+
+state::state(state &&other) noexcept
+    : with_settings{std::move(other)}, m_data{std::exchange(other.m_data, nullptr)} {}
+
+state &state::operator=(state &&other) noexcept {
+  std::swap(m_settings, other.m_settings);
+  std::swap(m_data, other.m_data);
+  return *this;
+}
+
+state::~state() { delete m_data; }
+
+int64_t state::get_int64(std::string_view axis) const {
+  return axis_value<int64_t>(m_data->axis_values, axis);
+}
+
+float64_t state::get_float64(std::string_view axis) const {
+  return axis_value<float64_t>(m_data->axis_values, axis);
+}
+
+const std::string &state::get_string(std::string_view axis) const {
+  return axis_value<std::string>(m_data->axis_values, axis);
+}
+
+int64_t state::get_int64_or_default(std::string_view axis, int64_t fallback) const {
+  const auto *found = find_axis_value<int64_t>(m_data->axis_values, axis);
+  return found != nullptr ? *found : fallback;
+}
+
+float64_t state::get_float64_or_default(std::string_view axis, float64_t fallback) const {
+  const auto *found = find_axis_value<float64_t>(m_data->axis_values, axis);
+  return found != nullptr ? *found : fallback;
+}
+
+const std::string &state::get_string_or_default(std::string_view axis,
+                                                std::string_view fallback) const {
+  const auto *found = find_axis_value<std::string>(m_data->axis_values, axis);
+  return found != nullptr ? *found : *m_data->fallbacks.emplace(fallback).first;
+}
+
+const named_values &state::get_axis_values() const { return m_data->axis_values; }
+
+std::string state::get_axis_values_as_string(bool) const {
+  return model::state_name(declaration_of(*m_data), m_data->record.place.device, m_data->positions);
+}
+
+std::string state::get_short_description(bool) const {
+  return model::short_description(declaration_of(*m_data), get_axis_values_as_string());
+}
+
+const benchmark_base &state::get_benchmark() const { return *m_data->benchmark; }
+
+const std::optional<device_info> &state::get_device() const { return m_data->device; }
+
+std::size_t state::get_type_config_index() const {
+  return model::type_config_index(declaration_of(*m_data), m_data->positions);
+}
+
+bool state::get_is_cpu_only() const { return m_data->benchmark->get_is_cpu_only(); }
+
+const cuda_stream &state::get_cuda_stream() const {
+  if (!m_data->stream) {
+    m_data->stream = m_data->device ? cuda_stream{m_data->device} : make_cuda_stream_view(nullptr);
+  }
+  return *m_data->stream;
+}
+
+void state::set_cuda_stream(cuda_stream &&stream) { m_data->stream = std::move(stream); }
+
+// This also overrides a failure: a benchmark may catch what `exec` throws and skip instead.
+void state::skip(std::string_view reason) {
+  m_data->record.outcome = model::status::skipped;
+  m_data->record.reason = reason;
+}
+
+bool state::is_skipped() const { return m_data->record.outcome != model::status::passed; }
+
+const std::string &state::get_skip_reason() const { return m_data->record.reason; }
+
+void state::add_element_count(std::size_t elements, std::string_view column) {
+  m_data->record.element_count += elements;
+  if (!column.empty()) {
+    add_count(*this, fmt::format("nv/element_count/{}", column), column, elements);
+  }
+}
+
+std::size_t state::get_element_count() const { return m_data->record.element_count; }
+
+void state::set_element_count(std::size_t elements) { m_data->record.element_count = elements; }
+
+void state::add_global_memory_reads(std::size_t bytes, std::string_view column) {
+  add_traffic(*this, "reads", bytes, column);
+}
+
+void state::add_global_memory_writes(std::size_t bytes, std::string_view column) {
+  add_traffic(*this, "writes", bytes, column);
+}
+
+std::size_t state::get_global_memory_rw_bytes() const { return m_data->record.global_memory_bytes; }
+
+void state::set_global_memory_rw_bytes(std::size_t bytes) {
+  m_data->record.global_memory_bytes = bytes;
+}
+
+void state::add_buffer_size(std::size_t bytes, std::string_view tag, std::string_view column,
+                            std::string_view description) {
+  auto &added = add_count(*this, tag, column.empty() ? tag : column, bytes);
+  added.set_string("hint", "bytes");
+  if (column.empty()) {
+    added.set_string("hide", "It was given no column.");
+  }
+  if (!description.empty()) {
+    added.set_string("description", description);
+  }
+}
+
+summary &state::add_summary(std::string_view tag) { return add_summary(summary{tag}); }
+
+summary &state::add_summary(summary new_summary) {
+  return all_summaries(*m_data).emplace_back(std::move(new_summary));
+}
+
+const summary &state::get_summary(std::string_view tag_or_name) const {
+  const auto &summaries = all_summaries(*m_data);
+  std::vector<std::string> known;
+  for (const auto &each : summaries) {
+    if (each.get_tag() == tag_or_name) {
+      return each;
+    }
+  }
+  for (const auto &each : summaries) {
+    if (const auto *name = std::get_if<std::string>(model::find_value(each, "name"));
+        name != nullptr && *name == tag_or_name) {
+      return each;
+    }
+    known.push_back(each.get_tag());
+  }
+  throw std::runtime_error{fmt::format("The state has no summary '{}'; {}", tag_or_name,
+                                       model::suggest(tag_or_name, known))};
+}
+
+summary &state::get_summary(std::string_view tag_or_name) {
+  return const_cast<summary &>(std::as_const(*this).get_summary(tag_or_name));
+}
+
+const std::vector<summary> &state::get_summaries() const { return all_summaries(*m_data); }
+
+std::vector<summary> &state::get_summaries() { return all_summaries(*m_data); }
+
+void state::collect_cupti_metrics() {
+  m_data->warn(
+      "Hardware counters need CUPTI, which this version does not use; their columns are left out.");
+}
+
+namespace detail {
+
+void state_data::warn(std::string warning) {
+  if (std::find(record.warnings.begin(), record.warnings.end(), warning) == record.warnings.end()) {
+    record.warnings.push_back(std::move(warning));
+  }
+}
+
+void state_data::fail(std::string cause) {
+  if (record.outcome != model::status::failed) {
+    record.outcome = model::status::failed;
+    record.reason = std::move(cause);
+  }
+}
+
+state access::make_state(const benchmark_base &benchmark, model::state_record record) {
+  state made;
+  auto &inner = *made.m_data;
+  inner.benchmark = &benchmark;
+  const auto &declared = declaration_of(inner);
+  inner.positions = model::axis_positions(declared, record.place.configuration);
+  for (std::size_t i = 0; i < declared.axes.size(); ++i) {
+    inner.axis_values.set_value(declared.axes[i].name,
+                                declared.axes[i].value_at(inner.positions[i]));
+  }
+  if (record.place.device) {
+    inner.device.emplace(*record.place.device);
+  }
+  made.m_settings = std::move(record.chosen);
+  inner.record = std::move(record);
+  return made;
+}
+
+model::state_record access::take_record(state &finished) {
+  return completed(std::move(finished.m_data->record), finished);
+}
+
+model::state_record access::copy_record(const state &finished) {
+  return completed(finished.m_data->record, finished);
+}
+
+} // namespace detail
+} // namespace nvbench

@@ -1,0 +1,87 @@
+// A finished state as plain data. Every report is made from these.
+#pragma once
+
+#include <nvbench/model/setting_table.hpp>
+#include <nvbench/model/summary_record.hpp>
+#include <nvbench/stats/interval.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::model {
+
+enum class measurement_kind : std::uint8_t { cold, batch, cpu_only };
+enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, run_once };
+enum class status : std::uint8_t { passed, skipped, failed };
+
+/// The enumerator's own name, as JSON holds it.
+inline std::string_view name_of(measurement_kind kind) {
+  return std::array{"cold", "batch", "cpu_only"}[static_cast<std::size_t>(kind)];
+}
+inline std::string_view name_of(stop_reason reason) {
+  return std::array{"criterion", "timeout", "sample_limit",
+                    "run_once"}[static_cast<std::size_t>(reason)];
+}
+inline std::string_view name_of(status outcome) {
+  return std::array{"passed", "skipped", "failed"}[static_cast<std::size_t>(outcome)];
+}
+
+/// Consecutive samples that share one reading of the SM clock.
+struct clock_run {
+  std::uint64_t samples = 0;
+  double hz = 0;
+};
+
+/// One series of samples, with how it was taken. Times are in seconds.
+struct measurement_record {
+  measurement_kind kind = measurement_kind::cold;
+  /// A cache policy for cold samples, `hot` for batches, and empty for CPU-only samples.
+  std::string cache;
+  bool is_gated = false;
+  /// The most samples that were queued behind one gate.
+  std::uint64_t largest_block = 1;
+  std::uint64_t launches_per_sample = 1;
+  std::string criterion;
+  criterion_params criterion_parameters;
+  stop_reason stopped_by = stop_reason::criterion;
+  /// Samples thrown away for a low clock, and those kept in spite of one.
+  std::uint64_t dropped_samples = 0;
+  std::uint64_t throttled_samples = 0;
+  double wall_seconds = 0;
+
+  double mean = 0;
+  std::optional<stats::interval> interval;
+  std::vector<float> samples;
+  /// Empty when no clock was read.
+  std::vector<clock_run> clocks;
+  /// The host's times for the cold samples that were taken singly.
+  std::optional<double> host_mean;
+  std::vector<float> host_samples;
+};
+
+/// Where a state lies in the run.
+struct planned_state {
+  /// An index into the run's benchmarks.
+  std::uint32_t benchmark = 0;
+  std::optional<int> device;
+  std::uint64_t configuration = 0;
+};
+
+struct state_record {
+  planned_state place;
+  settings chosen;
+  status outcome = status::passed;
+  /// Why the state was skipped or failed.
+  std::string reason;
+  std::vector<std::string> warnings;
+  std::uint64_t element_count = 0;
+  std::uint64_t global_memory_bytes = 0;
+  std::vector<summary_record> summaries;
+  std::vector<measurement_record> measurements;
+};
+
+} // namespace nvbench::model

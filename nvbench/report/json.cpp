@@ -1,0 +1,196 @@
+#include <nvbench/report/json.hpp>
+
+#include <nvbench/model/build_info.hpp>
+#include <nvbench/version.cuh>
+
+namespace nvbench::report {
+namespace {
+
+constexpr auto lines = json_writer::layout::lines;
+constexpr auto inline_items = json_writer::layout::one_line;
+
+/// Rises when one of our own keys changes its meaning. NVBench's `version.json` stays at 1.0.0,
+/// because scripts warn of any other.
+constexpr int format_version = 1;
+
+template <typename Items, typename WriteItem>
+void write_array(json_writer &json, json_writer::layout shape, const Items &items,
+                 WriteItem write_item) {
+  json.array(shape, [&] {
+    for (const auto &item : items) {
+      write_item(item);
+    }
+  });
+}
+
+void write_version_number(json_writer &json, int major, int minor, int patch) {
+  json.key("major").write(major);
+  json.key("minor").write(minor);
+  json.key("patch").write(patch);
+  json.key("string").write(fmt::format("{}.{}.{}", major, minor, patch));
+}
+
+void write_versions(json_writer &json) {
+  json.key("json").object(inline_items, [&] { write_version_number(json, 1, 0, 0); });
+  json.key("nvbench").object(inline_items, [&] {
+    write_version_number(json, NVBENCH_VERSION_MAJOR, NVBENCH_VERSION_MINOR, NVBENCH_VERSION_PATCH);
+    json.key("git_branch").write(model::build.git_branch);
+    json.key("git_sha").write(model::build.git_sha);
+    json.key("git_version").write(model::build.git_version);
+    json.key("git_is_dirty").write(model::build.git_is_dirty);
+  });
+  json.key("format").write(format_version);
+}
+
+void write_context(json_writer &json, const model::context_record &context) {
+  const auto write_known = [&](std::string_view key, const std::string &text) {
+    json.key(key).write(text.empty() ? std::nullopt : std::optional{text});
+  };
+  json.object(lines, [&] {
+    write_known("date", context.date);
+    write_known("host", context.host);
+    write_known("system", context.system);
+    write_known("cpu", context.cpu);
+    write_known("driver", context.driver);
+    write_known("driver_cuda", context.driver_cuda);
+    write_known("toolkit", context.toolkit);
+    write_array(json.key("gpu_uuids"), inline_items, context.devices,
+                [&](const auto &device) { json.write(device.uuid); });
+    json.key("first_state").write(context.first_state);
+  });
+}
+
+void write_meta(json_writer &json, const model::results &results) {
+  const auto &run = *results.run;
+  write_array(json.key("argv"), inline_items, run.args, [&](const auto &arg) { json.write(arg); });
+  json.key("version").object(lines, [&] { write_versions(json); });
+  write_context(json.key("context"), run.contexts.front());
+  json.key("resumed_contexts").array(lines, [&] {
+    for (std::size_t i = 1; i < run.contexts.size(); ++i) {
+      write_context(json, run.contexts[i]);
+    }
+  });
+  json.key("states").object(inline_items, [&] {
+    json.key("planned").write(run.planned_states);
+    for (const auto outcome :
+         {model::status::passed, model::status::skipped, model::status::failed}) {
+      json.key(model::name_of(outcome)).write(results.counts[outcome]);
+    }
+  });
+  json.key("partial").write(!results.partial_reason.empty());
+  if (!results.partial_reason.empty()) {
+    json.key("partial_reason").write(results.partial_reason);
+  }
+}
+
+void write_devices(json_writer &json, const std::vector<model::device_record> &devices) {
+  write_array(json.key("devices"), lines, devices, [&](const model::device_record &device) {
+    json.object(lines, [&] {
+      json.key("id").write(device.id);
+      json.key("name").write(device.name);
+      for (const auto &[key, number] : device.properties.get_entries()) {
+        json.key(key).write(number);
+      }
+      json.key("ecc_state").write(device.has_ecc);
+      json.key("uuid").write(device.uuid);
+      json.key("pci_bus_id").write(device.pci_bus_id);
+    });
+  });
+}
+
+/// Results hold every compiled type and say which ran; listings hold only those that would run.
+enum class inactive_types : bool { left_out, marked };
+
+void write_axis_values(json_writer &json, const model::axis &written, inactive_types inactive) {
+  const auto write_entry = [&](const std::string &input_string, const std::string &description,
+                               auto write_rest) {
+    json.object(inline_items, [&] {
+      json.key("input_string").write(input_string);
+      json.key("description").write(description);
+      write_rest();
+    });
+  };
+  if (written.kind == model::axis_kind::type && inactive == inactive_types::marked) {
+    std::vector<bool> is_active(written.types.size());
+    for (const auto index : written.active_types) {
+      is_active[index] = true;
+    }
+    for (std::size_t i = 0; i < written.types.size(); ++i) {
+      write_entry(written.types[i].input_string, written.types[i].description,
+                  [&] { json.key("is_active").write(static_cast<bool>(is_active[i])); });
+    }
+    return;
+  }
+  for (std::size_t position = 0; position < written.size(); ++position) {
+    write_entry(written.input_string_at(position), written.description_at(position), [&] {
+      if (written.kind != model::axis_kind::type) {
+        json.key("value").write(written.values[position]);
+      }
+    });
+  }
+}
+
+void write_axes(json_writer &json, const model::benchmark_record &benchmark,
+                inactive_types inactive) {
+  write_array(json.key("axes"), lines, benchmark.axes, [&](const model::axis &written) {
+    json.object(lines, [&] {
+      json.key("name").write(written.name);
+      json.key("type").write(model::kind_name(written.kind));
+      json.key("flags").write(written.is_power_of_two ? "pow2" : "");
+      json.key("values").array(lines, [&] { write_axis_values(json, written, inactive); });
+    });
+  });
+}
+
+} // namespace
+
+void write_json(text_sink &out, const model::results &results, const side_file_writer &side_files) {
+  const auto &run = *results.run;
+  json_writer json{out};
+  json_state_writer states{json, side_files};
+  const auto write_benchmark = [&](std::size_t index) {
+    const auto &benchmark = run.benchmarks[index];
+    json.key("name").write(benchmark.name);
+    json.key("index").write(index);
+    write_settings(json, benchmark.chosen);
+    json.key("is_cpu_only").write(benchmark.is_cpu_only);
+    write_array(json.key("devices"), inline_items, model::device_ids(benchmark),
+                [&](int id) { json.write(id); });
+    write_axes(json, benchmark, inactive_types::marked);
+    json.key("states").array(lines, [&] {
+      results.for_each_state(
+          index, [&](const model::state_record &state) { states.write(benchmark, state); });
+    });
+  };
+  json.object(lines, [&] {
+    json.key("meta").object(lines, [&] { write_meta(json, results); });
+    write_devices(json, run.contexts.front().devices);
+    json.key("benchmarks").array(lines, [&] {
+      for (std::size_t index = 0; index < run.benchmarks.size(); ++index) {
+        json.object(lines, [&] { write_benchmark(index); });
+      }
+    });
+  });
+}
+
+void write_json_benchmark_list(text_sink &out,
+                               const std::vector<model::benchmark_record> &benchmarks) {
+  json_writer json{out};
+  json.object(lines, [&] {
+    write_array(json.key("benchmarks"), lines, benchmarks,
+                [&](const model::benchmark_record &benchmark) {
+                  json.object(lines, [&] {
+                    json.key("name").write(benchmark.name);
+                    json.key("index").write(benchmark.index);
+                    write_axes(json, benchmark, inactive_types::left_out);
+                  });
+                });
+  });
+}
+
+void write_json_device_list(text_sink &out, const std::vector<model::device_record> &devices) {
+  json_writer json{out};
+  json.object(lines, [&] { write_devices(json, devices); });
+}
+
+} // namespace nvbench::report

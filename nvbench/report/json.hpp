@@ -1,0 +1,19 @@
+#pragma once
+
+#include <nvbench/model/run_record.hpp>
+#include <nvbench/report/json_state.hpp>
+#include <nvbench/report/text_sink.hpp>
+
+#include <vector>
+
+namespace nvbench::report {
+
+/// docs/results.schema.json describes the file. With `side_files`, samples also go to those.
+void write_json(text_sink &out, const model::results &results,
+                const side_file_writer &side_files = {});
+
+void write_json_benchmark_list(text_sink &out,
+                               const std::vector<model::benchmark_record> &benchmarks);
+void write_json_device_list(text_sink &out, const std::vector<model::device_record> &devices);
+
+} // namespace nvbench::report

@@ -1,0 +1,188 @@
+#include <nvbench/report/markdown.hpp>
+
+#include <nvbench/report/color.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/listing.hpp>
+#include <nvbench/report/summary_columns.hpp>
+#include <nvbench/report/table.hpp>
+#include <nvbench/report/units.hpp>
+
+#include <set>
+
+namespace nvbench::report {
+namespace {
+
+using model::measurement_kind;
+using model::status;
+
+std::string describe(const model::measurement_record &taken) {
+  const auto launches = taken.samples.size() * taken.launches_per_sample;
+  const auto *name = taken.kind == measurement_kind::cold    ? "Cold"
+                     : taken.kind == measurement_kind::batch ? "Batch"
+                                                             : "CpuOnly";
+  const auto *clock = taken.kind == measurement_kind::cpu_only ? "CPU" : "GPU";
+  auto text = fmt::format("{}: {:.6f}ms {}, ", name, 1e3 * taken.mean, clock);
+  if (taken.host_mean) {
+    text += fmt::format("{:.6f}ms CPU, ", 1e3 * *taken.host_mean);
+  }
+  text +=
+      fmt::format("{:.2f}s total {}, {:.2f}s total wall, {}x",
+                  taken.mean * static_cast<double>(launches), clock, taken.wall_seconds, launches);
+  if (taken.interval && taken.mean > 0) {
+    text +=
+        fmt::format(", mean +/- {:.2f}%", 100 * (taken.interval->high - taken.mean) / taken.mean);
+  }
+  return text;
+}
+
+std::string axis_cell(const model::axis &of, std::size_t position) {
+  return of.is_power_of_two ? of.description_at(position) : of.input_string_at(position);
+}
+
+void write_device_table(text_sink &out, const model::results &results, std::size_t index,
+                        std::optional<int> device, bool has_color) {
+  const auto &benchmark = results.run->benchmarks[index];
+  const auto for_each_row_state = [&](const model::state_visitor &visit) {
+    results.for_each_state(index, [&](const model::state_record &state) {
+      if (state.place.device == device && state.outcome == status::passed) {
+        visit(state);
+      }
+    });
+  };
+  summary_columns summaries;
+  bool has_rows = false;
+  for_each_row_state([&](const model::state_record &state) {
+    summaries.arrange(state);
+    has_rows = true;
+  });
+  if (!has_rows) {
+    out << "No data -- check log.\n";
+    return;
+  }
+
+  table content;
+  for (const auto &each : benchmark.axes) {
+    content.headings.push_back(each.name);
+  }
+  for (const auto *label : summaries.labels()) {
+    content.headings.push_back(heading_of(*label));
+  }
+  content.for_each_row = [&](const row_visitor &visit) {
+    row cells;
+    for_each_row_state([&](const model::state_record &state) {
+      cells.clear();
+      const auto positions = model::axis_positions(benchmark, state.place.configuration);
+      for (std::size_t i = 0; i < positions.size(); ++i) {
+        cells.push_back(axis_cell(benchmark.axes[i], positions[i]));
+      }
+      for (const auto *each : summaries.arrange(state)) {
+        cells.push_back(
+            each != nullptr && each->figure ? readable(*each->figure, hint_of(*each->label)) : "");
+      }
+      visit(cells);
+    });
+  };
+  write_markdown_table(out, content, has_color);
+}
+
+/// A failed state has no row, and the log that tells of it may be long or from an earlier process.
+void write_failures(text_sink &out, const model::results &results) {
+  out << "\n# Failed States\n\n";
+  results.for_every_state([&](const model::state_record &state) {
+    if (state.outcome == status::failed) {
+      out << "* " << markdown_code(model::short_description(*results.run, state.place)) << ": "
+          << markdown_text(state.reason) << "\n";
+    }
+  });
+}
+
+} // namespace
+
+void write_markdown_preamble(text_sink &out, const model::run_record &run) {
+  std::set<int> used;
+  for (const auto &benchmark : run.benchmarks) {
+    const auto ids = model::device_ids(benchmark);
+    used.insert(ids.begin(), ids.end());
+  }
+  std::vector<model::device_record> shown;
+  for (const auto &device : run.contexts.front().devices) {
+    if (used.count(device.id) != 0 || run.benchmarks.empty()) {
+      shown.push_back(device);
+    }
+  }
+  write_device_list(out, shown);
+  out << "# Log\n\n```\n";
+}
+
+void write_log_start(text_sink &out, const model::run_record &run,
+                     const model::planned_state &place, std::uint64_t position, bool has_color) {
+  out.print("{}  [{}/{}] ", colored("Run:", color::bold, has_color), position + 1,
+            run.planned_states);
+  out << one_line(model::short_description(run, place)) << "\n";
+}
+
+void write_log_outcome(text_sink &out, const model::state_record &state, bool has_color) {
+  const auto write_line = [&](std::string_view word, std::string_view style,
+                              std::string_view text) {
+    out << colored(word, style, has_color) << " " << one_line(text) << "\n";
+  };
+  for (const auto &warning : state.warnings) {
+    write_line("Warn:", color::yellow, warning);
+  }
+  if (state.outcome == status::passed) {
+    for (const auto &taken : state.measurements) {
+      write_line("Pass:", color::green, describe(taken));
+    }
+  } else if (state.outcome == status::skipped) {
+    write_line("Skip:", color::blue, state.reason);
+  } else {
+    write_line("Fail:", color::red, state.reason);
+  }
+}
+
+void write_log_end(text_sink &out) { out << "```\n\n"; }
+
+void write_markdown_results(text_sink &out, const model::results &results, bool has_color) {
+  const auto &run = *results.run;
+  out << "# Benchmark Results\n";
+  for (std::size_t index = 0; index < run.benchmarks.size(); ++index) {
+    out << "\n## " << markdown_text(run.benchmarks[index].name) << "\n\n";
+    const char *gap = "";
+    for (const auto device : model::device_slots(run.benchmarks[index])) {
+      if (device) {
+        out.print("{}### [{}] {}\n\n", std::exchange(gap, "\n"), *device,
+                  markdown_text(model::device_name(run, *device)));
+      }
+      write_device_table(out, results, index, device, has_color);
+    }
+  }
+  if (results.counts[status::failed] != 0) {
+    write_failures(out, results);
+  }
+  out << "\n" << closing_line(results) << "\n";
+}
+
+void write_markdown(text_sink &out, const model::results &results) {
+  write_markdown_preamble(out, *results.run);
+  std::uint64_t position = 0;
+  results.for_every_state([&](const model::state_record &state) {
+    write_log_start(out, *results.run, state.place, position++, false);
+    write_log_outcome(out, state, false);
+  });
+  write_log_end(out);
+  write_markdown_results(out, results, false);
+}
+
+std::string closing_line(const model::results &results) {
+  const auto &counts = results.counts;
+  auto line = fmt::format("States: {} passed, {} skipped, {} failed.", counts[status::passed],
+                          counts[status::skipped], counts[status::failed]);
+  if (!results.partial_reason.empty()) {
+    line += fmt::format(" The results are partial: {} of {} states did not run. {}",
+                        results.run->planned_states - counts.total(), results.run->planned_states,
+                        results.partial_reason);
+  }
+  return line;
+}
+
+} // namespace nvbench::report

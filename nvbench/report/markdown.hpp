@@ -1,0 +1,29 @@
+// The Markdown report in pieces, so that a terminal can be given each as it becomes known.
+#pragma once
+
+#include <nvbench/model/run_record.hpp>
+#include <nvbench/report/text_sink.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace nvbench::report {
+
+/// The devices that the run uses, and the start of the log.
+void write_markdown_preamble(text_sink &out, const model::run_record &run);
+/// The `Run:` line.
+void write_log_start(text_sink &out, const model::run_record &run,
+                     const model::planned_state &place, std::uint64_t position, bool has_color);
+/// The `Warn:` lines, then `Pass:`, `Skip:` or `Fail:`.
+void write_log_outcome(text_sink &out, const model::state_record &state, bool has_color);
+void write_log_end(text_sink &out);
+/// The tables, and the closing line.
+void write_markdown_results(text_sink &out, const model::results &results, bool has_color);
+
+/// All of the above, for a run that has ended.
+void write_markdown(text_sink &out, const model::results &results);
+
+/// As `States: 3 passed, 0 skipped, 1 failed.`, and then why the run is partial if it is.
+std::string closing_line(const model::results &results);
+
+} // namespace nvbench::report

@@ -1,0 +1,34 @@
+// Records as bytes, for the journal. Only the build that wrote them reads them back, so the layout
+// is the machine's own and needs no version.
+#pragma once
+
+#include <nvbench/model/output_request.hpp>
+#include <nvbench/model/run_record.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace nvbench::run {
+
+/// Labels are written once, and then referred to by number.
+struct label_numbers {
+  std::vector<const model::summary_label *> labels;
+  std::unordered_map<const model::summary_label *, std::uint32_t> numbers;
+
+  /// Returns whether the label is new.
+  bool add(const model::summary_label *label);
+};
+
+/// `Record` is one of the types that archive.cpp lists at its end. Its labels must already have
+/// numbers.
+template <typename Record>
+void encode(const Record &record, const label_numbers &labels, std::string &bytes);
+
+/// Overwrites all of `record`, whose memory is reused.
+template <typename Record>
+void decode(std::string_view bytes, const label_numbers &labels, Record &record);
+
+} // namespace nvbench::run

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <nvbench/benchmark_base.cuh>
+#include <nvbench/model/state_record.hpp>
+
+namespace nvbench::run {
+
+struct executed_state {
+  model::state_record record;
+  /// The benchmark threw `stop_runner_loop`.
+  bool stops_run = false;
+  /// A CUDA error has left this process unable to use the device.
+  bool ruined_context = false;
+};
+
+/// Runs the benchmark's function for the state that `blank` names. Whatever that throws becomes
+/// the state's failure.
+executed_state execute(const benchmark_base &benchmark, model::state_record blank);
+
+} // namespace nvbench::run

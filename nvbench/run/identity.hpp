@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nvbench/model/run_record.hpp>
+
+#include <cstdint>
+
+namespace nvbench::run {
+
+/// Hashes of all that must be equal for two processes to work on one sweep.
+struct identity {
+  std::uint64_t build = 0;
+  std::uint64_t arguments = 0;
+  /// The benchmarks, with their axes and settings, and the models of the GPUs.
+  std::uint64_t plan = 0;
+};
+
+/// Call before `main`, so that libraries which are loaded on demand never count.
+void note_loaded_code();
+
+identity identify(const model::run_record &run);
+
+} // namespace nvbench::run

@@ -1,0 +1,101 @@
+#include <nvbench/run/journal.hpp>
+
+#include <stdexcept>
+
+namespace nvbench::run {
+
+template <typename Record>
+std::uint64_t journal::append_entry(entry_kind kind, const Record &record) {
+  m_entry.assign(1, static_cast<char>(kind));
+  encode(record, m_labels, m_entry);
+  return m_file.append(m_entry);
+}
+
+std::optional<identity> journal::stored_identity() {
+  auto offset = journal_file::first_offset();
+  const auto entry = m_file.read(offset);
+  if (!entry) {
+    return std::nullopt;
+  }
+  // An entry of another shape comes from another build, and the zeros say so.
+  identity stored;
+  if (entry->size() == 1 + sizeof stored) {
+    decode(entry->substr(1), m_labels, stored);
+  }
+  return stored;
+}
+
+bool journal::load() {
+  model::state_record state;
+  model::summary_label label;
+  auto end = journal_file::first_offset();
+  for (auto next = end; const auto entry = m_file.read(next); end = next) {
+    const auto bytes = entry->substr(1);
+    switch (static_cast<entry_kind>(entry->front())) {
+    case entry_kind::identity: break;
+    case entry_kind::request: decode(bytes, m_labels, m_request); break;
+    case entry_kind::run:
+      decode(bytes, m_labels, m_run);
+      m_offsets_by_benchmark.resize(m_run.benchmarks.size());
+      break;
+    case entry_kind::context: decode(bytes, m_labels, m_run.contexts.emplace_back()); break;
+    case entry_kind::label:
+      decode(bytes, m_labels, label);
+      m_labels.add(model::intern(label));
+      break;
+    case entry_kind::state:
+      decode(bytes, m_labels, state);
+      note_state(state, end);
+      break;
+    }
+  }
+  m_file.continue_at(end);
+  return !m_run.contexts.empty();
+}
+
+void journal::begin(const identity &owner, model::run_record run, model::report_request request) {
+  m_run = std::move(run);
+  m_offsets_by_benchmark.resize(m_run.benchmarks.size());
+  m_file.continue_at(journal_file::first_offset());
+  append_entry(entry_kind::identity, owner);
+  redirect(std::move(request));
+  append_entry(entry_kind::run, m_run);
+}
+
+void journal::note_state(const model::state_record &record, std::uint64_t offset) {
+  m_offsets_by_benchmark.at(record.place.benchmark).push_back(offset);
+  ++m_counts[record.outcome];
+}
+
+void journal::append(const model::state_record &record) {
+  for (const auto &each : record.summaries) {
+    if (m_labels.add(each.label)) {
+      append_entry(entry_kind::label, *each.label);
+    }
+  }
+  note_state(record, append_entry(entry_kind::state, record));
+}
+
+void journal::append(model::context_record context) {
+  context.first_state = m_counts.total();
+  append_entry(entry_kind::context, m_run.contexts.emplace_back(std::move(context)));
+}
+
+void journal::redirect(model::report_request request) {
+  m_request = std::move(request);
+  append_entry(entry_kind::request, m_request);
+}
+
+void journal::for_each_state(std::size_t benchmark, const model::state_visitor &visit) {
+  model::state_record state;
+  for (auto offset : m_offsets_by_benchmark.at(benchmark)) {
+    const auto entry = m_file.read(offset);
+    if (!entry) {
+      throw std::runtime_error{"the journal was changed while the run was using it"};
+    }
+    decode(entry->substr(1), m_labels, state);
+    visit(state);
+  }
+}
+
+} // namespace nvbench::run

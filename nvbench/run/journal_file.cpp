@@ -1,0 +1,146 @@
+#include <nvbench/run/journal_file.hpp>
+
+#include <nvbench/model/usage_error.hpp>
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <functional>
+#include <system_error>
+
+namespace nvbench::run {
+namespace {
+
+constexpr std::string_view signature = "NVBench journal\n";
+
+struct entry_header {
+  std::uint64_t size;
+  std::uint64_t checksum;
+};
+
+std::uint64_t checksum_of(std::string_view entry) { return std::hash<std::string_view>{}(entry); }
+
+struct stat status_of(int file) {
+  struct stat status {};
+  fstat(file, &status);
+  return status;
+}
+
+descriptor open_nameless() {
+  std::FILE *file = std::tmpfile();
+  if (file == nullptr) {
+    return descriptor{};
+  }
+  descriptor copy{fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+  std::fclose(file);
+  return copy;
+}
+
+descriptor open_locked(const std::string &path) {
+  descriptor file{open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
+  if (file.get() < 0) {
+    throw model::usage_error{
+        fmt::format("The journal '{}' cannot be opened: {}; name another place with --journal.",
+                    path, std::strerror(errno))};
+  }
+  // Some network file systems have no locks; only a lock that is held stops us.
+  if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw model::usage_error{fmt::format(
+        "Another run is writing '{}'; wait for it, or choose other output files.", path)};
+  }
+  return file;
+}
+
+} // namespace
+
+journal_file::journal_file(const std::string &path)
+    : journal_file{path.empty() ? open_nameless() : open_locked(path)} {
+  std::string start(std::min<std::size_t>(m_size_on_disk, signature.size()), '\0');
+  const bool is_journal =
+      read_bytes(0, start.data(), start.size()) && signature.substr(0, start.size()) == start;
+  if (!path.empty() && !(is_journal && S_ISREG(status_of(m_file.get()).st_mode))) {
+    throw model::usage_error{fmt::format(
+        "'{}' is not a journal; move it away, or name another place with --journal.", path)};
+  }
+}
+
+journal_file::journal_file(descriptor inherited) : m_file{std::move(inherited)} {
+  fcntl(m_file.get(), F_SETFD, FD_CLOEXEC);
+  const auto status = status_of(m_file.get());
+  m_size_on_disk = static_cast<std::uint64_t>(status.st_size);
+  m_has_name = status.st_nlink != 0;
+}
+
+std::uint64_t journal_file::first_offset() { return signature.size(); }
+
+bool journal_file::read_bytes(std::uint64_t offset, void *into, std::size_t size) const {
+  if (offset >= m_size_on_disk) {
+    offset -= m_size_on_disk;
+    return offset <= m_overflow.size() &&
+           m_overflow.copy(static_cast<char *>(into), size, offset) == size;
+  }
+  return pread(m_file.get(), into, size, static_cast<off_t>(offset)) == static_cast<ssize_t>(size);
+}
+
+std::optional<std::string_view> journal_file::read(std::uint64_t &offset) {
+  entry_header header{};
+  if (!read_bytes(offset, &header, sizeof header) || header.size == 0 ||
+      header.size > m_size_on_disk + m_overflow.size()) {
+    return std::nullopt;
+  }
+  m_read_buffer.resize(header.size);
+  if (!read_bytes(offset + sizeof header, m_read_buffer.data(), header.size) ||
+      checksum_of(m_read_buffer) != header.checksum) {
+    return std::nullopt;
+  }
+  offset += sizeof header + header.size;
+  return m_read_buffer;
+}
+
+void journal_file::continue_at(std::uint64_t offset) {
+  m_size_on_disk = offset > first_offset() ? offset : 0;
+  if (ftruncate(m_file.get(), static_cast<off_t>(m_size_on_disk)) != 0 ||
+      lseek(m_file.get(), 0, SEEK_END) < 0) {
+    m_trouble = m_file.get() < 0 ? "no temporary file could be made" : std::strerror(errno);
+  }
+  if (m_size_on_disk == 0) {
+    store(signature);
+  }
+}
+
+void journal_file::store(std::string_view bytes) {
+  if (m_trouble.empty()) {
+    try {
+      write_all(m_file.get(), bytes);
+      m_size_on_disk += bytes.size();
+      return;
+    } catch (const std::system_error &error) {
+      m_trouble = error.code().message();
+    }
+  }
+  m_overflow += bytes;
+}
+
+std::uint64_t journal_file::append(std::string_view entry) {
+  const auto offset = m_size_on_disk + m_overflow.size();
+  const entry_header header{entry.size(), checksum_of(entry)};
+  m_write_buffer.assign(reinterpret_cast<const char *>(&header), sizeof header).append(entry);
+  store(m_write_buffer);
+
+  // A write alone survives any kill. Only a machine that goes down needs the slow sync.
+  if (m_has_name && std::chrono::steady_clock::now() - m_last_sync >= std::chrono::seconds{1}) {
+    fdatasync(m_file.get());
+    m_last_sync = std::chrono::steady_clock::now();
+  }
+  return offset;
+}
+
+} // namespace nvbench::run

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <nvbench/run/system.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nvbench::run {
+
+/// An append-only file of checksummed entries. A kill can tear only the last one.
+class journal_file {
+public:
+  /// Opens or makes `path` and locks it; an empty `path` gives a file with no name. Throws
+  /// `usage_error` if another run holds it, or if it is some other kind of file.
+  explicit journal_file(const std::string &path);
+  /// Takes over the file that the process image before this one kept open.
+  explicit journal_file(descriptor inherited);
+
+  /// Where the first entry lies.
+  static std::uint64_t first_offset();
+
+  /// The whole entry at `offset`, which is moved past it; nothing at the end or at a torn entry.
+  /// The view lasts until the next read.
+  std::optional<std::string_view> read(std::uint64_t &offset);
+
+  /// Drops all from `offset` on. Call it once, before the first `append`.
+  void continue_at(std::uint64_t offset);
+
+  /// Returns the entry's offset. If the disk refuses it, it and all later ones stay in memory.
+  std::uint64_t append(std::string_view entry);
+
+  /// Negative if there is no file.
+  [[nodiscard]] int get_descriptor() const { return m_file.get(); }
+  /// Why the latest entries are only in memory; empty if all are on disk.
+  [[nodiscard]] const std::string &trouble() const { return m_trouble; }
+
+private:
+  bool read_bytes(std::uint64_t offset, void *into, std::size_t size) const;
+  void store(std::string_view bytes);
+
+  descriptor m_file;
+  std::uint64_t m_size_on_disk = 0;
+  std::string m_overflow;
+  std::string m_trouble;
+  std::string m_read_buffer;
+  std::string m_write_buffer;
+  std::chrono::steady_clock::time_point m_last_sync = std::chrono::steady_clock::now();
+  bool m_has_name = false;
+};
+
+} // namespace nvbench::run

@@ -1,0 +1,55 @@
+#include <nvbench/run/plan.hpp>
+
+#include <nvbench/model/usage_error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace nvbench::run {
+
+void check_declaration(const model::benchmark_record &benchmark, std::string_view mistake) {
+  try {
+    if (!mistake.empty()) {
+      throw model::usage_error{std::string{mistake}};
+    }
+    std::set<std::string_view> names;
+    for (const auto &each : benchmark.axes) {
+      if (!names.insert(each.name).second) {
+        throw model::usage_error{fmt::format("two axes are named '{}'; rename one.", each.name)};
+      }
+    }
+    model::check_settings(benchmark.chosen);
+  } catch (const model::usage_error &error) {
+    throw model::usage_error{
+        fmt::format("In the benchmark '{}', {}", benchmark.name, error.what())};
+  }
+}
+
+std::vector<model::planned_state>
+make_plan(const std::vector<model::benchmark_record> &benchmarks) {
+  std::uint64_t total = 0;
+  for (const auto &benchmark : benchmarks) {
+    total += std::min(model::state_count(benchmark), model::max_states + 1);
+    if (total > model::max_states) {
+      throw model::usage_error{fmt::format(
+          "With '{}' the run has more than the limit of {} states; select fewer with -b, -a or -d.",
+          benchmark.name, model::max_states)};
+    }
+  }
+
+  std::vector<model::planned_state> plan;
+  plan.reserve(total);
+  for (std::uint32_t index = 0; index < benchmarks.size(); ++index) {
+    const auto configurations = model::configuration_count(benchmarks[index]);
+    for (const auto device : model::device_slots(benchmarks[index])) {
+      for (std::uint64_t configuration = 0; configuration < configurations; ++configuration) {
+        plan.push_back({index, device, configuration});
+      }
+    }
+  }
+  return plan;
+}
+
+} // namespace nvbench::run

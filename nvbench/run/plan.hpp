@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nvbench/model/benchmark_record.hpp>
+#include <nvbench/model/state_record.hpp>
+
+#include <string_view>
+#include <vector>
+
+namespace nvbench::run {
+
+/// Throws `usage_error` for a declaration that cannot run. `mistake` is one that a setter noted.
+void check_declaration(const model::benchmark_record &benchmark, std::string_view mistake);
+
+/// Every state, in running order. Throws `usage_error`, before allocating, past `max_states`.
+std::vector<model::planned_state> make_plan(const std::vector<model::benchmark_record> &benchmarks);
+
+} // namespace nvbench::run

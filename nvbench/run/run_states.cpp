@@ -1,0 +1,51 @@
+#include <nvbench/run/run_states.hpp>
+
+#include <nvbench/measure/progress.hpp>
+#include <nvbench/model/criteria.hpp>
+#include <nvbench/run/execute.hpp>
+#include <nvbench/run/recovery.hpp>
+
+namespace nvbench::run {
+
+model::state_record blank_record(const model::run_record &run, const model::planned_state &place) {
+  model::state_record record;
+  record.place = place;
+  record.chosen = run.benchmarks.at(place.benchmark).chosen;
+  return record;
+}
+
+void run_states(const option_parser::benchmark_vector &benchmarks,
+                const std::vector<model::planned_state> &plan, journal &finished,
+                const run_observer &observer) {
+  std::optional<std::string> stop_reason;
+  for (auto position = finished.get_counts().total(); position < plan.size(); ++position) {
+    const auto &place = plan[position];
+    observer.on_start(place, position);
+
+    executed_state executed{blank_record(finished.get_run(), place)};
+    if (stop_reason) {
+      executed.record.outcome = model::status::skipped;
+      executed.record.reason = *stop_reason;
+    } else {
+      auto &chosen = executed.record.chosen;
+      chosen.criterion_parameters = model::resolve_criterion_params(chosen);
+      measure::note_progress();
+      recovery::begin_state(place, position);
+      executed = execute(*benchmarks.at(place.benchmark), std::move(executed.record));
+      recovery::end_state();
+    }
+    if (executed.stops_run) {
+      stop_reason = "An earlier state stopped the run: " + executed.record.reason;
+    }
+
+    finished.append(executed.record);
+    if (!observer.on_finish(executed.record)) {
+      return;
+    }
+    if (executed.ruined_context && !stop_reason && position + 1 < plan.size()) {
+      recovery::leave(recovery::cause::ruined_context);
+    }
+  }
+}
+
+} // namespace nvbench::run

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <nvbench/option_parser.cuh>
+#include <nvbench/run/journal.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace nvbench::run {
+
+struct run_observer {
+  std::function<void(const model::planned_state &, std::uint64_t position)> on_start;
+  /// Called once the record is in the journal. Returning false ends the run.
+  std::function<bool(const model::state_record &)> on_finish;
+};
+
+/// A record of the state at `place` that has its benchmark's settings and no results.
+model::state_record blank_record(const model::run_record &run, const model::planned_state &place);
+
+/// Runs the states of `plan` that `finished` does not hold yet, adding each before the next begins.
+/// After a fault it does not return: the next process image calls it again.
+void run_states(const option_parser::benchmark_vector &benchmarks,
+                const std::vector<model::planned_state> &plan, journal &finished,
+                const run_observer &observer);
+
+} // namespace nvbench::run

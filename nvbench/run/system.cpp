@@ -1,0 +1,75 @@
+#include <nvbench/run/system.hpp>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <system_error>
+
+namespace nvbench::run {
+namespace {
+
+std::atomic<int> stdout_descriptor{STDOUT_FILENO};
+
+} // namespace
+
+descriptor::~descriptor() {
+  if (m_number >= 0) {
+    close(m_number);
+  }
+}
+
+int checked(int result) {
+  if (result < 0) {
+    throw std::system_error{errno, std::generic_category()};
+  }
+  return result;
+}
+
+void write_all(int file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (const auto written = write(file, bytes.data(), bytes.size()); written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {
+      // The parent process made the pipe non-blocking.
+      pollfd waited{file, POLLOUT, 0};
+      poll(&waited, 1, -1);
+    } else if (errno != EINTR) {
+      checked(-1);
+    }
+  }
+}
+
+void tell_user(std::string_view sentence) {
+  const auto line = std::string{sentence} + '\n';
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+std::string system_field(const char *path, std::string_view key) {
+  std::ifstream file{path};
+  for (std::string line; std::getline(file, line);) {
+    if (line.compare(0, key.size(), key) == 0) {
+      return line.substr(std::min(line.find_first_not_of(": \t", key.size()), line.size()));
+    }
+  }
+  return {};
+}
+
+int real_stdout() { return stdout_descriptor; }
+
+void divert_stdout() {
+  if (stdout_descriptor == STDOUT_FILENO) {
+    // Nothing is flushed first: what is still buffered does not belong in the data either.
+    if (const int kept = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); kept >= 0) {
+      stdout_descriptor = kept;
+      dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+  }
+}
+
+} // namespace nvbench::run

@@ -1,0 +1,48 @@
+// Thin wrappers of the operating system.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace nvbench::run {
+
+/// Owns a file descriptor; negative for none.
+class descriptor {
+public:
+  explicit descriptor(int number = -1) : m_number{number} {}
+  descriptor(descriptor &&other) noexcept : m_number{other.release()} {}
+  descriptor &operator=(descriptor &&other) noexcept {
+    std::swap(m_number, other.m_number);
+    return *this;
+  }
+  ~descriptor();
+
+  [[nodiscard]] int get() const { return m_number; }
+  int release() { return std::exchange(m_number, -1); }
+
+private:
+  int m_number;
+};
+
+/// Throws `std::system_error` with `errno` if `result` is negative, and otherwise returns it.
+int checked(int result);
+
+/// Throws `std::system_error` unless all of `bytes` were written.
+void write_all(int file, std::string_view bytes);
+
+/// One line on standard error. A failure is ignored: there is nowhere left to report it.
+void tell_user(std::string_view sentence);
+
+/// What follows `key` and its colon on the first line that starts with it, as in `/proc` files;
+/// empty if there is none.
+std::string system_field(const char *path, std::string_view key);
+
+/// Where the process's standard output went when it started.
+int real_stdout();
+
+/// Sends whatever else the process prints to standard error from now on, so that data written to
+/// `real_stdout` stays valid.
+void divert_stdout();
+
+} // namespace nvbench::run

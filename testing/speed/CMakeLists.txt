@@ -1,0 +1,3 @@
+add_executable(nvbench.speed.precision_coverage precision_coverage.cpp)
+nvbench_configure_target(nvbench.speed.precision_coverage)
+target_link_libraries(nvbench.speed.precision_coverage PRIVATE nvbench.objects)
