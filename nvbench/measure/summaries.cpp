@@ -3,12 +3,12 @@
 #include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/stats/description.hpp>
 #include <nvbench/stats/interval.hpp>
+#include <nvbench/stats/moments.hpp>
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace nvbench::measure {
 namespace {
@@ -31,8 +31,8 @@ struct estimate {
 };
 
 estimate estimate_of(const std::vector<double> &seconds) {
-  const double sum = std::accumulate(seconds.begin(), seconds.end(), 0.0);
-  return {sum / static_cast<double>(seconds.size()), stats::mean_interval(seconds)};
+
+  return {stats::moments{seconds}.mean(), stats::mean_interval(seconds)};
 }
 
 /// Few samples are timed on the host, and their plain mean could even fall below the GPU's. What
