@@ -1,0 +1,39 @@
+# shellcheck shell=bash disable=SC2034
+# Shared by the scripts in the folder above, which source it.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+venv=$repository/.tools/venv
+# The toolkit's usual place is not on the PATH of a fresh machine.
+PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+clang_format=${CLANG_FORMAT:-clang-format-14}
+clang_tidy=${CLANG_TIDY:-clang-tidy-14}
+
+say() { echo "${0##*/}: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+# Prints the comment that opens the script.
+usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
+
+# configure FOLDER [CMAKE_ARGUMENT]...
+configure() {
+  cmake -S "$repository" -B "$1" -G Ninja --log-level=NOTICE "${@:2}"
+}
+
+# configure_tests FOLDER [CMAKE_ARGUMENT]...
+# One architecture keeps the build short. Its PTX also runs on every later GPU.
+configure_tests() {
+  configure "$1" -DNVBench_ENABLE_TESTING=ON -DNVBench_ENABLE_EXAMPLES=ON \
+    -DNVBench_ENABLE_WERROR=ON -DCMAKE_CUDA_ARCHITECTURES=75 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}"
+}
+
+# build FOLDER [TARGET]...
+build() {
+  local targets=("${@:2}")
+  cmake --build "$1" --parallel "$jobs" --target "${targets[@]:-all}"
+}
