@@ -1,0 +1,103 @@
+// A finished comparison as plain data. Every report of one is made from this.
+#pragma once
+
+#include <nvbench/compare/verdict.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::compare {
+
+/// A state's value on one side.
+struct side_value {
+  /// Over all runs, in the metric's own unit.
+  double mean = 0;
+  /// The samples' stdev / mean, where known.
+  std::optional<double> noise;
+  std::size_t runs = 0;
+};
+
+struct compared_state {
+  /// As `Device=0 T=I32 N=2^20`, from the new side.
+  std::string name;
+  /// One for each of its table's `axis_names`, as `2^20`.
+  std::vector<std::string> axis_labels;
+  side_value reference;
+  side_value candidate;
+  judgement judged;
+};
+
+/// The states of one benchmark on one device.
+struct comparison_table {
+  std::string benchmark;
+  /// The name, with what tells it from another benchmark of that name: `copy (2)`.
+  std::string title;
+  /// As `[0] NVIDIA H100`, naming both sides if they differ. Empty for a CPU-only benchmark.
+  std::string device;
+  std::vector<std::string> axis_names;
+  /// Of the compared summary: its heading, as `GPU Time`, and the hint that gives its unit.
+  std::string metric_name;
+  std::string metric_hint;
+  std::vector<compared_state> states;
+};
+
+enum class absence : std::uint8_t {
+  /// In the new run. These alone make the comparison fail.
+  failed,
+  only_in_reference,
+  only_in_candidate,
+  /// Skipped on a side, failed in the reference, or without the metric.
+  no_value
+};
+
+struct uncompared_state {
+  /// Its benchmark's title.
+  std::string benchmark;
+  std::string name;
+  absence kind = absence::no_value;
+  /// As `failed in the new run: out of memory`.
+  std::string reason;
+};
+
+/// Something in the context or the method that is not equal on both sides.
+struct difference {
+  std::string subject;
+  std::string reference;
+  std::string candidate;
+};
+
+struct comparison {
+  /// The files or programs of each side.
+  std::vector<std::string> reference_sources;
+  std::vector<std::string> candidate_sources;
+  /// As a fraction.
+  double threshold = 0;
+  std::vector<difference> differences;
+  /// Whole sentences that a reader should see before the tables.
+  std::vector<std::string> notes;
+  /// The new side did not finish; a note says so.
+  bool is_partial = false;
+  std::vector<comparison_table> tables;
+  std::vector<uncompared_state> uncompared;
+
+  [[nodiscard]] std::size_t count(verdict wanted) const {
+    std::size_t total = 0;
+    for (const auto &table : tables) {
+      for (const auto &state : table.states) {
+        total += state.judged.outcome == wanted ? 1 : 0;
+      }
+    }
+    return total;
+  }
+
+  [[nodiscard]] std::size_t count(absence wanted) const {
+    const auto is_wanted = [&](const uncompared_state &state) { return state.kind == wanted; };
+    return static_cast<std::size_t>(std::count_if(uncompared.begin(), uncompared.end(), is_wanted));
+  }
+};
+
+} // namespace nvbench::compare
