@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 namespace nvbench::measure {
 namespace {
@@ -53,6 +54,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
                                         series &kept) {
   const stopwatch wall;
   block taken;
+  bool was_throttled = false;
   for (int drops = 0;;) {
     taken.seconds.clear();
     taken.host_seconds.clear();
@@ -60,12 +62,16 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
     note_progress();
 
     const bool is_throttled = taken.clock_hz && *taken.clock_hz < rules.min_clock_hz;
-    if (is_throttled && drops < rules.max_drops &&
+    // The clock is read at a block's end, so the one in which it came back began throttled.
+    const bool is_recovering = std::exchange(was_throttled, is_throttled) && !is_throttled;
+    if ((is_throttled || is_recovering) && drops < rules.max_drops &&
         wall.seconds() + rules.recovery_delay < rules.timeout) {
-      ++drops;
       kept.record.dropped_samples += taken.seconds.size();
-      std::this_thread::sleep_for(std::chrono::duration<double>{rules.recovery_delay});
-    } else if (keep(taken, is_throttled, rules, kept)) {
+      if (is_throttled) {
+        ++drops;
+        std::this_thread::sleep_for(std::chrono::duration<double>{rules.recovery_delay});
+      }
+    } else if (keep(taken, is_throttled || is_recovering, rules, kept)) {
       return model::stop_reason::criterion;
     } else if (rules.criterion == nullptr) {
       return model::stop_reason::run_once;

@@ -1,0 +1,148 @@
+// GPU benchmarks for the stand-in runtime, which knows the two faulty kernels by name.
+#include <nvbench/nvbench.cuh>
+#include <nvbench/test_kernels.cuh>
+
+#include <thread>
+
+__global__ void work() {}
+__global__ void late_loaded_work() {}
+__global__ void standin_illegal_access() {}
+__global__ void standin_hang() {}
+
+namespace {
+
+void launch_work(nvbench::launch &launch) { work<<<1, 1, 0, launch.get_stream()>>>(); }
+
+void pause_host(nvbench::state &state) {
+  std::this_thread::sleep_for(std::chrono::milliseconds{state.get_int64("PauseMs")});
+}
+
+void plain(nvbench::state &state) { state.exec(launch_work); }
+NVBENCH_BENCH(plain).add_int64_axis("N", {1});
+
+void rates(nvbench::state &state) {
+  state.add_element_count(1000, "Items");
+  state.add_global_memory_reads<int>(static_cast<std::size_t>(state.get_int64("Words")), "Read");
+  state.add_global_memory_writes(1000, "Written");
+  state.exec(launch_work);
+  state.add_element_count(7, "After");
+}
+NVBENCH_BENCH(rates).add_int64_axis("Words", {1000});
+
+void stream_zero(nvbench::state &state) {
+  state.exec([](nvbench::launch &) { work<<<1, 1>>>(); });
+}
+NVBENCH_BENCH(stream_zero);
+
+void other_stream(nvbench::state &state) {
+  cudaStream_t raw{};
+  NVBENCH_CUDA_CALL(cudaStreamCreateWithFlags(&raw, cudaStreamNonBlocking));
+  const nvbench::cuda_stream owner{raw, true};
+  if (state.get_int64("Declared") != 0) {
+    state.set_cuda_stream(nvbench::make_cuda_stream_view(raw));
+  }
+  state.exec([&](nvbench::launch &) { work<<<1, 1, 0, raw>>>(); });
+}
+NVBENCH_BENCH(other_stream).add_int64_axis("Declared", {1, 0});
+
+void synchronizes(nvbench::state &state) {
+  const auto launcher = [&](nvbench::launch &launch) {
+    pause_host(state);
+    launch_work(launch);
+    NVBENCH_CUDA_CALL(cudaStreamSynchronize(launch.get_stream()));
+  };
+  if (state.get_int64("Tagged") != 0) {
+    state.exec(nvbench::exec_tag::sync, launcher);
+  } else {
+    state.exec(launcher);
+  }
+}
+NVBENCH_BENCH(synchronizes).add_int64_axis("Tagged", {1}).add_int64_axis("PauseMs", {0});
+
+void slow_host(nvbench::state &state) {
+  state.exec(nvbench::exec_tag::no_batch, [&](nvbench::launch &launch) {
+    pause_host(state);
+    launch_work(launch);
+  });
+}
+NVBENCH_BENCH(slow_host).add_int64_axis("PauseMs", {1});
+
+void many_launches(nvbench::state &state) {
+  state.exec([count = state.get_int64("Count")](nvbench::launch &launch) {
+    for (nvbench::int64_t i = 0; i < count; ++i) {
+      launch_work(launch);
+    }
+  });
+}
+NVBENCH_BENCH(many_launches).add_int64_axis("Count", {100});
+
+void loads_late(nvbench::state &state) {
+  int calls = 0;
+  state.exec([&](nvbench::launch &launch) {
+    (++calls < 4 ? work : late_loaded_work)<<<1, 1, 0, launch.get_stream()>>>();
+  });
+}
+NVBENCH_BENCH(loads_late);
+
+void timed_regions(nvbench::state &state) {
+  state.exec(nvbench::exec_tag::timer, [&](nvbench::launch &launch, auto &timer) {
+    for (nvbench::int64_t region = 0; region < state.get_int64("Regions"); ++region) {
+      launch_work(launch);
+      NVBENCH_CUDA_CALL(cudaDeviceSynchronize());
+      timer.start();
+      launch_work(launch);
+      timer.stop();
+    }
+  });
+}
+NVBENCH_BENCH(timed_regions).add_int64_axis("Regions", {1, 2});
+
+void persisting(nvbench::state &state) {
+  NVBENCH_CUDA_CALL(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1 << 20));
+  state.exec(launch_work);
+}
+NVBENCH_BENCH(persisting);
+
+void fault_in_launcher(const std::string &kind, nvbench::launch &launch, int call) {
+  if (kind == "rejected") {
+    work<<<1, 4096, 0, launch.get_stream()>>>();
+  } else if (kind == "rejected_late" && call == 30) {
+    work<<<0, 1, 0, launch.get_stream()>>>();
+  } else if (kind == "illegal") {
+    standin_illegal_access<<<1, 1, 0, launch.get_stream()>>>();
+  } else if (kind == "hang") {
+    standin_hang<<<1, 1, 0, launch.get_stream()>>>();
+  } else if (kind == "throw_behind_gate" && call == 30) {
+    throw std::runtime_error{"thrown behind the gate"};
+  }
+}
+
+void device_fault(nvbench::state &state) {
+  const auto &kind = state.get_string("Kind");
+  void *memory = nullptr;
+  if (kind == "reset") {
+    NVBENCH_CUDA_CALL(cudaDeviceReset());
+  } else if (kind == "checked_call") {
+    NVBENCH_CUDA_CALL(cudaMalloc(&memory, std::size_t{1} << 50));
+  } else if (kind == "handled_error") {
+    static_cast<void>(cudaMalloc(&memory, std::size_t{1} << 50));
+  } else if (kind == "rejected_set_up") {
+    work<<<1, 4096>>>();
+  } else if (kind == "no_gpu_tag") {
+    state.exec(nvbench::exec_tag::no_gpu, launch_work);
+  } else if (kind == "counters") {
+    state.collect_dram_throughput();
+    state.collect_l2_hit_rates();
+  }
+  int calls = 0;
+  state.exec([&](nvbench::launch &launch) {
+    fault_in_launcher(kind, launch, ++calls);
+    launch_work(launch);
+  });
+  if (kind == "illegal_after") {
+    standin_illegal_access<<<1, 1>>>();
+  }
+}
+NVBENCH_BENCH(device_fault).add_string_axis("Kind", {"none"});
+
+} // namespace

@@ -1,0 +1,318 @@
+"""The measurements, on the stand-in runtime. None of these times is a GPU's."""
+
+import array
+import json
+import statistics
+from pathlib import Path
+
+import pytest
+from harness import (
+    DEVICE,
+    EXACT,
+    HOST,
+    figure,
+    floats,
+    load,
+    refused,
+    run_states,
+    standin,
+    statuses,
+)
+
+KERNEL = 10e-6
+
+
+def measure(benchmark, *args, model=EXACT, status=0):
+    """Returns the states, and what the stand-in counted."""
+    command = (*standin(*model, "--counts", "counts.json"), DEVICE, "-b", benchmark, *args)
+    return run_states(*command, status=status), json.loads(Path("counts.json").read_text())
+
+
+def exactly(count):
+    return ("--stopping-criterion", "sample-count", "--target-samples", count, "--no-batch")
+
+
+def cold(state):
+    return state["measurements"]["cold"]
+
+
+def batch(state):
+    return state["measurements"]["batch"]
+
+
+@pytest.mark.parametrize("microseconds", [2, 10, 300, 10_000])
+def test_default_means_are_within_their_precision(microseconds):
+    (state,), _ = measure("plain", model=(*EXACT, "--kernel-us", microseconds, "--noise", 0.02))
+    for taken in (cold(state), batch(state)):
+        assert taken["mean"] == pytest.approx(microseconds * 1e-6, rel=0.01)
+        assert taken["interval"]["low"] < taken["mean"] < taken["interval"]["high"]
+        assert taken["interval"]["high"] - taken["mean"] <= max(0.005 * taken["mean"], 50e-9)
+        assert (taken["stop_reason"], taken["method"]["criterion"]) == ("criterion", "precision")
+    assert batch(state)["mean"] * batch(state)["method"]["launches_per_sample"] >= 0.99e-3
+    assert figure(state, "nv/batch/time/gpu/stdev/relative") > 0
+    assert state["warnings"] == []
+
+
+def test_a_finer_precision_takes_more_samples():
+    model = (*EXACT, "--kernel-us", 1000, "--noise", 0.05)
+    (coarse,), _ = measure("plain", "--precision", "2", model=model)
+    (fine,), _ = measure("plain", "--precision", "0.25%", model=model)
+    assert cold(fine)["sample_count"] > 5 * cold(coarse)["sample_count"]
+    assert batch(fine)["sample_count"] > 5 * batch(coarse)["sample_count"]
+
+
+def test_every_sample_is_kept_in_order_and_described():
+    trace = array.array("f", [(10 + (i * 7) % 13) * 1e-6 for i in range(400)])
+    Path("trace.bin").write_bytes(trace.tobytes())
+    (state,), counts = measure("plain", *exactly(300), model=(*EXACT, "--trace", "trace.bin"))
+    samples = floats(cold(state)["samples"])
+    assert samples == pytest.approx(trace[1:301].tolist(), rel=1e-5)
+    assert counts["user_launches"] == 301
+    assert sum(count for count, _ in cold(state)["sm_clock_runs"]) == 300
+    q1, median, q3 = statistics.quantiles(samples, method="inclusive")
+    expected = {
+        "mean": statistics.mean(samples),
+        "min": min(samples),
+        "max": max(samples),
+        "median": median,
+        "iqr/absolute": q3 - q1,
+        "stdev/relative": statistics.stdev(samples) / statistics.mean(samples),
+    }
+    assert {key: figure(state, f"nv/cold/time/gpu/{key}") for key in expected} == pytest.approx(
+        expected, rel=1e-5
+    )
+
+
+def test_samples_share_gates_and_waits():
+    (state,), counts = measure("plain", *exactly(2000))
+    assert figure(state, "nv/cold/sample_size") == 2000
+    assert counts["waits"] <= 200
+    assert counts["harness_launches"] <= 2600
+
+
+def test_cpu_time_is_never_below_gpu_time():
+    model = ("--kernel-us", 100, "--noise", 0.1, "--idle-gap-us", "1e12")
+    found, _ = measure("plain", "-a", "N=[1:8]", *exactly(100), model=model)
+    for state in found:
+        assert figure(state, "nv/cold/time/cpu/mean") >= figure(state, "nv/cold/time/gpu/mean")
+        assert (
+            len(floats(cold(state)["cpu_samples"]))
+            == figure(state, "nv/cold/time/cpu/sample_size")
+            < 100
+        )
+
+
+@pytest.mark.parametrize(
+    ("cache", "flushes", "memsets"), [("cold", 51, 1), ("dirty", 1, 51), ("warm", 0, 0)]
+)
+def test_cache_policy(cache, flushes, memsets):
+    (state,), counts = measure("plain", "--cache", cache, *exactly(50))
+    assert (counts["flushes"], counts["harness_memsets"]) == (flushes, memsets)
+    assert cold(state)["method"]["cache"] == cache
+    assert cold(state)["mean"] == pytest.approx(KERNEL)
+
+
+def test_persisting_lines_are_reset_before_every_sample():
+    (state,), counts = measure("persisting", *exactly(50))
+    assert (counts["persisting_resets"], cold(state)["method"]["largest_block"]) == (50, 1)
+
+
+def test_nvbenchs_lengths_can_be_had_back():
+    (state,), _ = measure("plain", "--min-time", "0.05", "--batch-target-time", "0.1")
+    assert cold(state)["method"]["criterion"] == "stdrel"
+    assert figure(state, "nv/cold/sample_size") == pytest.approx(5000, abs=2)
+    assert figure(state, "nv/batch/sample_size") == pytest.approx(10_000, abs=110)
+
+
+def test_entropy_stops_on_a_stepped_timer():
+    model = (*EXACT, "--noise", 0.05, "--timer-step-ns", 1024)
+    (state,), _ = measure("plain", "--stopping-criterion", "entropy", model=model)
+    assert (cold(state)["stop_reason"], cold(state)["method"]["criterion"]) == (
+        "criterion",
+        "entropy",
+    )
+    assert cold(state)["mean"] == pytest.approx(KERNEL, rel=0.05)
+
+
+def test_min_samples_and_warm_up_runs():
+    (state,), counts = measure("plain", "--min-samples", 700, "--cold-warmup-runs", 5, *exactly(20))
+    assert (cold(state)["sample_count"], counts["user_launches"]) == (700, 705)
+
+
+def test_a_timeout_keeps_the_samples_and_warns():
+    (state,), _ = measure("plain", "--timeout", "20ms", *exactly("1e7"))
+    assert cold(state)["stop_reason"] == "timeout"
+    assert cold(state)["mean"] == pytest.approx(KERNEL)
+    assert "timed out" in state["warnings"][0]
+
+
+def test_skip_time():
+    assert statuses(measure("plain", "--skip-time", "20us")[0]) == ["skipped"]
+    assert statuses(measure("plain", "--skip-time", "5us")[0]) == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("flag", "launches", "profiled"), [("--profile", 2, 1), ("--run-once", 1, 0)]
+)
+def test_single_runs(flag, launches, profiled):
+    (state,), counts = measure("plain", flag)
+    assert (counts["user_launches"], counts["profiled_launches"], counts["gates"]) == (
+        launches,
+        profiled,
+        0,
+    )
+    assert counts["profiler_starts"] == counts["profiler_stops"] == profiled
+    assert list(state["measurements"]) == ["cold"]
+    assert (cold(state)["stop_reason"], cold(state)["interval"]) == ("run_once", None)
+    assert load()["meta"]["partial"] is False
+
+
+def test_rates_come_from_the_counts_before_exec():
+    (state,), _ = measure("rates")
+    peak = load()["devices"][0]["global_memory_bus_bandwidth"]
+    assert figure(state, "nv/cold/bw/item_rate") == pytest.approx(1000 / KERNEL)
+    assert figure(state, "nv/cold/bw/global/bytes_per_second") == pytest.approx(5000 / KERNEL)
+    assert figure(state, "nv/cold/bw/global/utilization") == pytest.approx(5000 / KERNEL / peak)
+    assert figure(state, "nv/element_count/After") == 7
+
+
+def test_bandwidth_above_the_peak_is_doubted():
+    (state,), _ = measure("rates", "-a", "Words=1G")
+    assert "peak" in state["warnings"][0]
+
+
+def test_work_on_stream_zero_is_timed():
+    (state,), _ = measure("stream_zero")
+    assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([KERNEL] * 2)
+
+
+@pytest.mark.parametrize("overhead", [0, 2])
+def test_work_on_an_undeclared_stream_is_doubted(overhead):
+    (declared, undeclared), _ = measure(
+        "other_stream", model=(*EXACT, "--event-overhead-us", overhead)
+    )
+    assert declared["warnings"] == []
+    assert "Nothing seems to have run" in undeclared["warnings"][0]
+
+
+def test_a_sync_launcher_is_ungated_and_its_host_time_counts():
+    (state,), counts = measure("synchronizes", "-a", "PauseMs=1", *exactly(10), model=())
+    assert cold(state)["mean"] > 1e-3
+    assert (counts["gates"], cold(state)["method"]["gated"], state["warnings"]) == (0, False, [])
+    assert cold(state)["dropped_samples"] == 0
+
+
+def test_the_sync_tag_turns_batches_off():
+    (state,), _ = measure("synchronizes")
+    assert list(state["measurements"]) == ["cold"]
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "args", "model", "launches"),
+    [
+        ("synchronizes", ["-a", "Tagged=0"], [], 1),
+        ("many_launches", ["-a", "Count=2000"], [], 2000),
+        ("plain", [], ["--launch-blocking"], 1),
+    ],
+)
+def test_a_stalled_gate_is_given_up_with_one_note(benchmark, args, model, launches):
+    (state,), _ = measure(benchmark, *args, model=(*EXACT, *model))
+    assert floats(cold(state)["samples"]) == pytest.approx(
+        [launches * KERNEL] * cold(state)["sample_count"]
+    )
+    assert cold(state)["method"]["gated"] is False
+    (note,) = state["warnings"]
+    assert "exec_tag::sync" in note
+
+
+@pytest.mark.parametrize(("benchmark", "launches"), [("many_launches", 100), ("loads_late", 1)])
+def test_a_passing_stall_keeps_the_gate(benchmark, launches):
+    (state,), _ = measure(benchmark, *exactly(200))
+    assert cold(state)["mean"] == pytest.approx(launches * KERNEL)
+    assert (cold(state)["method"]["gated"], state["warnings"]) == (True, [])
+
+
+@pytest.mark.parametrize("pause", [1, 120])
+def test_the_gate_hides_a_slow_host(pause):
+    (state,), _ = measure(
+        "slow_host", "-a", f"PauseMs={pause}", "--min-samples", 3, *exactly(3), model=()
+    )
+    assert cold(state)["mean"] == pytest.approx(KERNEL)
+
+
+def test_disabling_the_gate_shows_a_slow_host():
+    (state,), counts = measure("slow_host", "--disable-blocking-kernel", *exactly(10), model=())
+    assert cold(state)["mean"] > 1e-3
+    assert counts["gates"] == 0
+
+
+def test_timed_regions_add_up():
+    found, _ = measure("timed_regions")
+    assert [cold(state)["mean"] for state in found] == pytest.approx([KERNEL, 2 * KERNEL])
+    assert all(
+        list(state["measurements"]) == ["cold"] and cold(state)["method"]["gated"]
+        for state in found
+    )
+
+
+def test_sampling_waits_for_the_clock_to_rise():
+    (state,), _ = measure("plain", model=(*EXACT, "--clock-ramp-ms", 300))
+    assert cold(state)["mean"] == pytest.approx(KERNEL, rel=0.005)
+    assert figure(state, "nv/cold/sm_clock_rate/scaling/percent") == pytest.approx(1, rel=0.005)
+
+
+def test_throttled_blocks_are_dropped():
+    (state,), _ = measure(
+        "plain", "--throttle-recovery-delay", "1ms", model=(*EXACT, "--throttle", "1:20:0.5")
+    )
+    assert cold(state)["dropped_samples"] >= 16
+    assert (cold(state)["throttled_samples"], state["warnings"]) == (0, [])
+    assert max(floats(cold(state)["samples"])) == pytest.approx(KERNEL)
+
+
+def test_lasting_throttling_gives_a_flagged_result():
+    model = (*EXACT, "--throttle", "0:0:0.5")
+    (first, second), _ = measure(
+        "plain", "-a", "N=[1,2]", "--throttle-recovery-delay", "1ms", model=model
+    )
+    assert cold(first)["mean"] == pytest.approx(2 * KERNEL)
+    assert cold(first)["dropped_samples"] > cold(second)["dropped_samples"] == 0
+    assert all("throttled" in state["warnings"][0] for state in (first, second))
+    (unchecked,), _ = measure("plain", "--throttle-threshold", 0, model=model)
+    assert unchecked["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("choice", "devices"), [("all", [0, 1, 2]), ("2", [2]), ("0,1", [0, 1]), ("[1,1]", [1])]
+)
+def test_devices_run_one_after_another(choice, devices):
+    found, _ = measure(
+        "plain", "-a", "N=[1,2]", "-d", choice, "--profile", model=(*EXACT, "--devices", 3)
+    )
+    assert [state["name"] for state in found] == [
+        f"Device={d} N={n}" for d in devices for n in (1, 2)
+    ]
+
+
+def test_a_missing_device_is_refused():
+    assert "3" in refused(*standin("--devices", 2), DEVICE, "-d", 3)
+
+
+def test_device_resources_stay_flat():
+    _, few = measure("plain", "-a", "N=[1:3]")
+    _, many = measure("plain", "-a", "N=[1:300]")
+    for key in ("peak_streams", "peak_device_bytes", "live_streams"):
+        assert many[key] == few[key]
+    assert many["peak_events"] <= 128
+    assert many["device_resets"] == 0
+
+
+def test_cpu_only_states_make_no_cuda_call():
+    command = (*standin("--counts", "counts.json"), HOST, "-b", "sleeps", *exactly(20))
+    (state,) = run_states(*command, validate=True)
+    assert set(json.loads(Path("counts.json").read_text()).values()) == {0}
+    mean = figure(state, "nv/cpu_only/time/cpu/mean")
+    assert figure(state, "nv/cpu_only/time/cpu/min") >= 100e-6
+    assert figure(state, "nv/cpu_only/bw/item_rate") == pytest.approx(1000 / mean)
+    assert figure(state, "nv/cpu_only/bw/global/bytes_per_second") == pytest.approx(4000 / mean)
+    assert state["device"] is None
