@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
-list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(app/default_main|tool/[a-z_0-9]+)\\.cpp$")
 nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 
@@ -40,3 +40,5 @@ add_executable(nvbench.ctl app/default_main.cpp)
 nvbench_configure_target(nvbench.ctl)
 target_link_libraries(nvbench.ctl PRIVATE nvbench)
 set_target_properties(nvbench.ctl PROPERTIES OUTPUT_NAME nvbench-ctl)
+
+add_subdirectory(tool)

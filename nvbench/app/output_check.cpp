@@ -53,26 +53,6 @@ void check_path(const std::string &path) {
   }
 }
 
-bool have_same_target(const std::string &a, const std::string &b) {
-  // The shell may send both streams to one place, and that is the user's choice.
-  if (stream_descriptor(a) && stream_descriptor(b)) {
-    return a == b;
-  }
-  const auto find = [](const std::string &destination, struct stat &found) {
-    const auto stream = stream_descriptor(destination);
-    return (stream ? fstat(*stream, &found) : stat(destination.c_str(), &found)) == 0;
-  };
-  struct stat first {};
-  struct stat second {};
-  if (find(a, first) && find(b, second)) {
-    return first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
-           !S_ISCHR(first.st_mode);
-  }
-  std::error_code ignored;
-  return !stream_descriptor(a) && !stream_descriptor(b) &&
-         fs::weakly_canonical(a, ignored) == fs::weakly_canonical(b, ignored);
-}
-
 std::vector<std::string> destinations_of(const model::report_request &request) {
   std::vector<std::string> destinations;
   destinations.reserve(request.outputs.size() + 1);
@@ -103,6 +83,26 @@ std::string journal_path(const cli::options &parsed,
 }
 
 } // namespace
+
+bool have_same_target(const std::string &a, const std::string &b) {
+  // The shell may send both streams to one place, and that is the user's choice.
+  if (stream_descriptor(a) && stream_descriptor(b)) {
+    return a == b;
+  }
+  const auto find = [](const std::string &destination, struct stat &found) {
+    const auto stream = stream_descriptor(destination);
+    return (stream ? fstat(*stream, &found) : stat(destination.c_str(), &found)) == 0;
+  };
+  struct stat first {};
+  struct stat second {};
+  if (find(a, first) && find(b, second)) {
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino &&
+           !S_ISCHR(first.st_mode);
+  }
+  std::error_code ignored;
+  return !stream_descriptor(a) && !stream_descriptor(b) &&
+         fs::weakly_canonical(a, ignored) == fs::weakly_canonical(b, ignored);
+}
 
 model::report_request plan_outputs(const cli::options &parsed) {
   model::report_request request{

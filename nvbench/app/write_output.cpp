@@ -42,18 +42,16 @@ private:
   std::deque<replacement_file> m_files;
 };
 
-void write_report(int file, model::output_format format, const model::results &results,
-                  side_files &samples) {
-  print_to(file, [&](report::text_sink &out) {
-    switch (format) {
-    case model::output_format::markdown: return report::write_markdown(out, results);
-    case model::output_format::csv: return report::write_csv(out, results);
-    case model::output_format::json: return report::write_json(out, results);
-    case model::output_format::jsonbin:
-      return report::write_json(out, results,
-                                [&](auto... file_parts) { return samples.add(file_parts...); });
-    }
-  });
+void write_report(report::text_sink &out, model::output_format format,
+                  const model::results &results, side_files &samples) {
+  switch (format) {
+  case model::output_format::markdown: return report::write_markdown(out, results);
+  case model::output_format::csv: return report::write_csv(out, results);
+  case model::output_format::json: return report::write_json(out, results);
+  case model::output_format::jsonbin:
+    return report::write_json(out, results,
+                              [&](auto... file_parts) { return samples.add(file_parts...); });
+  }
 }
 
 } // namespace
@@ -64,21 +62,29 @@ void print_to(int file, const std::function<void(report::text_sink &)> &print) {
   out.flush();
 }
 
-void write_output(const model::output_request &output, const model::results &results) {
-  side_files samples{output.destination};
-  if (const auto stream = stream_descriptor(output.destination)) {
-    write_report(*stream, output.format, results, samples);
-  } else if (is_replaceable(output.destination)) {
-    replacement_file file{output.destination};
-    write_report(file.get_descriptor(), output.format, results, samples);
+void print_whole(const std::string &destination,
+                 const std::function<void(report::text_sink &)> &print,
+                 const std::function<void()> &before_replacing) {
+  if (const auto stream = stream_descriptor(destination)) {
+    print_to(*stream, print);
+  } else if (is_replaceable(destination)) {
+    replacement_file file{destination};
+    print_to(file.get_descriptor(), print);
     file.close(true);
-    samples.commit();
+    before_replacing();
     file.commit();
   } else {
     const run::descriptor file{
-        run::checked(open(output.destination.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC))};
-    write_report(file.get(), output.format, results, samples);
+        run::checked(open(destination.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC))};
+    print_to(file.get(), print);
   }
+}
+
+void write_output(const model::output_request &output, const model::results &results) {
+  side_files samples{output.destination};
+  print_whole(
+      output.destination, [&](auto &out) { write_report(out, output.format, results, samples); },
+      [&] { samples.commit(); });
 }
 
 } // namespace nvbench::app

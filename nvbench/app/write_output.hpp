@@ -11,7 +11,13 @@ namespace nvbench::app {
 /// Sends what `print` prints to an open file. Throws `std::system_error`.
 void print_to(int file, const std::function<void(report::text_sink &)> &print);
 
-/// Writes one whole report. If it throws, a file that was there before is as it was.
+/// Sends what `print` prints to a stream or a path. If it throws, a file that was there before is
+/// as it was.
+void print_whole(
+    const std::string &destination, const std::function<void(report::text_sink &)> &print,
+    const std::function<void()> &before_replacing = [] {});
+
+/// Writes one whole report, as `print_whole` does.
 void write_output(const model::output_request &output, const model::results &results);
 
 } // namespace nvbench::app

@@ -39,13 +39,6 @@ handler asks(action wanted) {
   };
 }
 
-std::string read_destination(const std::string &text) {
-  if (text.empty()) {
-    refuse("the name is empty; name a file");
-  }
-  return text == "-" ? "stdout" : text;
-}
-
 std::string read_file_name(const std::string &text) {
   auto name = read_destination(text);
   if (name == "stdout" || name == "stderr") {
@@ -123,19 +116,7 @@ std::vector<flag_group> fixed_groups() {
          "List the benchmarks as JSON.",
          asks(action::jsonlist_benches)},
         {{"--jsonlist-devices"}, "", "List the devices as JSON.", asks(action::jsonlist_devices)}}},
-      {"Output (OUT is a file, stdout, stderr, or - for stdout; give as many as you like)",
-       {{{"--markdown", "--md"}, "OUT", "Write Markdown.", writes(output_format::markdown)},
-        {{"--csv"}, "OUT", "Write one CSV table.", writes(output_format::csv)},
-        {{"--json"}, "OUT", "Write JSON.", writes(output_format::json)},
-        {{"--jsonbin"},
-         "FILE",
-         "Write JSON, and the samples in binary files beside it.",
-         writes(output_format::jsonbin, read_file_name)},
-        {{"--quiet", "-q"},
-         "",
-         "Leave out the default Markdown on stdout.",
-         sets(&options::is_quiet, true)},
-        {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}},
+      output_flags(),
       {"Failures",
        {{{"--allow-failures"},
          "",
@@ -266,6 +247,29 @@ flag_group criterion_group(const std::string &criterion, const std::set<std::str
 }
 
 } // namespace
+
+std::string read_destination(const std::string &text) {
+  if (text.empty()) {
+    refuse("the name is empty; name a file");
+  }
+  return text == "-" ? "stdout" : text;
+}
+
+flag_group output_flags() {
+  return {"Output (OUT is a file, stdout, stderr, or - for stdout; give as many as you like)",
+          {{{"--markdown", "--md"}, "OUT", "Write Markdown.", writes(output_format::markdown)},
+           {{"--csv"}, "OUT", "Write one CSV table.", writes(output_format::csv)},
+           {{"--json"}, "OUT", "Write JSON.", writes(output_format::json)},
+           {{"--jsonbin"},
+            "FILE",
+            "Write JSON, and the samples in binary files beside it.",
+            writes(output_format::jsonbin, read_file_name)},
+           {{"--quiet", "-q"},
+            "",
+            "Leave out the default Markdown on stdout.",
+            sets(&options::is_quiet, true)},
+           {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}};
+}
 
 std::vector<flag_group> flag_groups() {
   auto groups = fixed_groups();

@@ -28,4 +28,15 @@ struct flag_group {
 /// `usage_error` if a criterion's parameter cannot be a flag.
 std::vector<flag_group> flag_groups();
 
+/// `--markdown`, `--csv` and the like, which the `nvbench` program takes too.
+flag_group output_flags();
+
+/// Applies the flags among `words`, in order. The other words go to `operands`, or are refused if
+/// that is null. Throws `usage_error`.
+options apply_flags(const std::vector<flag_group> &groups, const std::vector<std::string> &words,
+                    std::vector<std::string> *operands = nullptr);
+
+/// An output's destination as typed, with `-` as `stdout`. Throws `usage_error`, with a clause.
+std::string read_destination(const std::string &text);
+
 } // namespace nvbench::cli

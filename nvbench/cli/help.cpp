@@ -40,9 +40,9 @@ std::string flag_lines(const flag &described) {
 
 } // namespace
 
-std::string help_text() {
-  std::string text{introduction};
-  for (const auto &group : flag_groups()) {
+std::string flags_help_text(const std::vector<flag_group> &groups) {
+  std::string text;
+  for (const auto &group : groups) {
     text += fmt::format("\n{}:\n", group.heading);
     for (const auto &each : group.flags) {
       text += flag_lines(each);
@@ -53,6 +53,8 @@ std::string help_text() {
   }
   return text;
 }
+
+std::string help_text() { return std::string{introduction} + flags_help_text(flag_groups()); }
 
 std::string axes_help_text() {
   return fmt::format(

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <nvbench/cli/flags.hpp>
+
 #include <string>
+#include <vector>
 
 namespace nvbench::cli {
+
+/// Each group's heading and flags, after an empty line.
+std::string flags_help_text(const std::vector<flag_group> &groups);
 
 /// What `--help` prints, the program's own stopping criteria included.
 std::string help_text();

@@ -30,11 +30,13 @@ struct flag_use {
 /// Pairs flags with their values. It leaves their meaning, and all wording, to us.
 class flag_reader {
 public:
-  flag_reader() {
+  /// Without `operands`, a word that belongs to no flag is refused.
+  flag_reader(const std::vector<flag_group> &groups, std::vector<std::string> *operands)
+      : m_operands{operands} {
     m_app.set_help_flag();
     m_app.allow_extras();
     m_app.option_defaults()->configurable(false);
-    for (const auto &group : m_groups) {
+    for (const auto &group : groups) {
       for (const auto &each : group.flags) {
         if (!is_among(each.names.front(), m_names)) {
           add(each);
@@ -54,7 +56,9 @@ public:
       refuse("{} needs a value; give one after it", shown(words.back()));
     }
     auto uses = uses_in_order(words);
-    if (const auto unused = m_app.remaining(); !unused.empty()) {
+    if (const auto unused = m_app.remaining(); m_operands != nullptr) {
+      *m_operands = unused;
+    } else if (!unused.empty()) {
       refuse_unknown(unused.front());
     }
     return uses;
@@ -123,7 +127,7 @@ private:
     refuse("The argument {} belongs to no option; {}", shown(word), hint);
   }
 
-  std::vector<flag_group> m_groups = flag_groups();
+  std::vector<std::string> *m_operands;
   CLI::App m_app;
   std::map<const CLI::Option *, const flag *> m_flags;
   std::vector<std::string> m_names;
@@ -131,14 +135,20 @@ private:
 
 } // namespace
 
-options parse_options(const std::vector<std::string> &args) {
+options apply_flags(const std::vector<flag_group> &groups, const std::vector<std::string> &words,
+                    std::vector<std::string> *operands) {
   options parsed;
-  flag_reader reader;
-  for (const auto &use : reader.read({args.begin() + (args.empty() ? 0 : 1), args.end()})) {
+  flag_reader reader{groups, operands};
+  for (const auto &use : reader.read(words)) {
     const auto &used = *use.used;
     const auto input = used.names.front() + (used.value_name.empty() ? "" : " " + shown(use.value));
     reading(input, [&] { used.apply(parsed, use.value); });
   }
+  return parsed;
+}
+
+options parse_options(const std::vector<std::string> &args) {
+  auto parsed = apply_flags(flag_groups(), {args.begin() + (args.empty() ? 0 : 1), args.end()});
   check_criterion(parsed.leading);
   std::for_each(parsed.selections.begin(), parsed.selections.end(), check_criterion);
   return parsed;

@@ -37,6 +37,9 @@ std::string axis::input_string_at(std::size_t position) const {
     return fmt::to_string(
         __builtin_ctzll(static_cast<unsigned long long>(std::get<std::int64_t>(values[position]))));
   }
+  if (position < stored_labels.size()) {
+    return stored_labels[position];
+  }
   return kind == axis_kind::float64 ? float_label(std::get<double>(values[position]))
                                     : to_text(value_at(position));
 }

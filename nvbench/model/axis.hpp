@@ -36,6 +36,8 @@ struct axis {
   /// Only for a type axis: all that was compiled in, and the indices of those that will run.
   std::vector<declared_type> types;
   std::vector<std::size_t> active_types;
+  /// Only for a stored float64 axis: what its file calls each value, which NVBench rounds.
+  std::vector<std::string> stored_labels{};
 
   [[nodiscard]] std::size_t size() const;
   /// What a benchmark gets; for a type, its input string.

@@ -73,6 +73,23 @@ std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
   return positions;
 }
 
+std::uint64_t configuration_at(const benchmark_record &benchmark,
+                               const std::vector<std::size_t> &positions) {
+  const auto &axes = benchmark.axes;
+  std::uint64_t configuration = 0;
+  const auto add_digit = [&](std::size_t i) {
+    configuration = configuration * axes[i].size() + positions[i];
+  };
+  std::size_t type_axes = 0;
+  while (type_axes < axes.size() && axes[type_axes].kind == axis_kind::type) {
+    add_digit(type_axes++);
+  }
+  for (auto i = axes.size(); i > type_axes; --i) {
+    add_digit(i - 1);
+  }
+  return configuration;
+}
+
 std::size_t type_config_index(const benchmark_record &benchmark,
                               const std::vector<std::size_t> &positions) {
   std::size_t index = 0;

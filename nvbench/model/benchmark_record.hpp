@@ -22,6 +22,7 @@ struct benchmark_record {
   /// Unset means every device. A CPU-only benchmark ignores it.
   std::optional<std::vector<int>> devices;
   settings chosen;
+  foreign_settings foreign{};
 };
 
 /// Combinations of axis values. It saturates rather than overflows.
@@ -41,6 +42,10 @@ std::uint64_t state_count(const benchmark_record &benchmark);
 /// fastest, then the other value axes, then the type axes from last to first.
 std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
                                         std::uint64_t configuration);
+
+/// The inverse of `axis_positions`.
+std::uint64_t configuration_at(const benchmark_record &benchmark,
+                               const std::vector<std::size_t> &positions);
 
 /// The index among all compiled combinations of types, active or not.
 std::size_t type_config_index(const benchmark_record &benchmark,

@@ -1,6 +1,8 @@
 #include <nvbench/model/run_record.hpp>
 
 #include <nvbench/gpu/runtime.hpp>
+#include <nvbench/model/build_info.hpp>
+#include <nvbench/version.cuh>
 
 namespace nvbench::model {
 
@@ -28,6 +30,14 @@ device_record describe_device(const device_info &device) {
   set("shared_memory_per_sm", device.get_shared_memory_per_sm());
   set("shared_memory_per_block", device.get_shared_memory_per_block());
   return record;
+}
+
+version_record this_version() {
+  return {{NVBENCH_VERSION_MAJOR, NVBENCH_VERSION_MINOR, NVBENCH_VERSION_PATCH},
+          std::string{build.git_branch},
+          std::string{build.git_sha},
+          std::string{build.git_version},
+          build.git_is_dirty};
 }
 
 std::string device_name(const run_record &run, int id) {

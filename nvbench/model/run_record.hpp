@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,9 @@ struct device_record {
   std::string name;
   std::string uuid;
   std::string pci_bus_id;
-  bool has_ecc = false;
-  /// Integers under their JSON keys, which are also the names of `device_info`'s getters.
+  std::optional<bool> has_ecc;
+  /// Integers under their JSON keys, which are also the names of `device_info`'s getters. A stored
+  /// result may lack some.
   named_values properties;
 };
 
@@ -41,6 +43,41 @@ struct context_record {
   std::uint64_t first_state = 0;
 };
 
+struct context_key {
+  std::string_view name;
+  std::string context_record::*field;
+};
+
+/// A context's texts, under their JSON keys.
+inline constexpr std::array<context_key, 7> context_keys{
+    {{"date", &context_record::date},
+     {"host", &context_record::host},
+     {"system", &context_record::system},
+     {"cpu", &context_record::cpu},
+     {"driver", &context_record::driver},
+     {"driver_cuda", &context_record::driver_cuda},
+     {"toolkit", &context_record::toolkit}}};
+
+/// The library that took the measurements. What is unknown is empty.
+struct version_record {
+  /// Major, minor and patch.
+  std::vector<int> number;
+  std::string git_branch;
+  std::string git_sha;
+  std::string git_version;
+  bool git_is_dirty = false;
+};
+
+version_record this_version();
+
+/// One of the results that were merged.
+struct source_record {
+  std::string file;
+  std::vector<std::string> args;
+  version_record version;
+  std::vector<context_record> contexts;
+};
+
 struct run_record {
   std::vector<std::string> args;
   /// The run's start, then one for each `--resume`.
@@ -48,6 +85,10 @@ struct run_record {
   /// With their devices resolved.
   std::vector<benchmark_record> benchmarks;
   std::uint64_t planned_states = 0;
+  version_record version = this_version();
+  /// Only merged results have these. Their own arguments, version and context then hold what all
+  /// of the sources share.
+  std::vector<source_record> sources{};
 };
 
 /// Empty for an id that no device has.

@@ -43,6 +43,24 @@ struct setting_row {
 
 const std::vector<setting_row> &setting_table();
 
+/// How the settings in a file from NVBench or from another version differ in kind from ours.
+struct foreign_settings {
+  /// Bit `i` is set if the file lacks row `i` of the table. That field then means nothing.
+  std::uint64_t unrecorded_rows = 0;
+  /// Settings that have no row, as `min_time`.
+  named_values others;
+
+  [[nodiscard]] bool is_recorded(const setting_row &row) const {
+    return (unrecorded_rows & bit_of(row)) == 0;
+  }
+  void mark_unrecorded(const setting_row &row) { unrecorded_rows |= bit_of(row); }
+
+private:
+  static std::uint64_t bit_of(const setting_row &row) {
+    return std::uint64_t{1} << (&row - setting_table().data());
+  }
+};
+
 /// Throws `usage_error` if code gave a setting or a criterion's parameter a value
 /// that cannot be used.
 void check_settings(const settings &chosen);

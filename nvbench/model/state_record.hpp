@@ -61,6 +61,13 @@ struct measurement_record {
   /// The host's times for the cold samples that were taken singly.
   std::optional<double> host_mean;
   std::vector<float> host_samples;
+
+  /// False for NVBench's results, where all from `is_gated` to `throttled_samples` is unknown.
+  bool has_method = true;
+  /// Samples that a stored result counts but does not hold. NVBench counts a batch's launches.
+  std::uint64_t absent_samples = 0;
+
+  [[nodiscard]] std::uint64_t sample_count() const { return samples.size() + absent_samples; }
 };
 
 /// Where a state lies in the run.
@@ -82,6 +89,25 @@ struct state_record {
   std::uint64_t global_memory_bytes = 0;
   std::vector<summary_record> summaries;
   std::vector<measurement_record> measurements;
+  foreign_settings foreign{};
+  /// In merged results, an index into the run's sources.
+  std::optional<std::uint32_t> source{};
 };
+
+/// The first summary with that tag, or null.
+inline const summary_record *find_summary(const state_record &state, std::string_view tag) {
+  for (const auto &each : state.summaries) {
+    if (each.label->tag == tag) {
+      return &each;
+    }
+  }
+  return nullptr;
+}
+
+/// That summary's figure, if it is a number.
+inline std::optional<double> find_figure(const state_record &state, std::string_view tag) {
+  const auto *found = find_summary(state, tag);
+  return found != nullptr && found->figure ? to_number(*found->figure) : std::nullopt;
+}
 
 } // namespace nvbench::model

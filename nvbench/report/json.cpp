@@ -1,17 +1,14 @@
 #include <nvbench/report/json.hpp>
 
-#include <nvbench/model/build_info.hpp>
-#include <nvbench/version.cuh>
+#include <fmt/ranges.h>
+
+#include <array>
 
 namespace nvbench::report {
 namespace {
 
 constexpr auto lines = json_writer::layout::lines;
 constexpr auto inline_items = json_writer::layout::one_line;
-
-/// Rises when one of our own keys changes its meaning. NVBench's `version.json` stays at 1.0.0,
-/// because scripts warn of any other.
-constexpr int format_version = 1;
 
 template <typename Items, typename WriteItem>
 void write_array(json_writer &json, json_writer::layout shape, const Items &items,
@@ -23,53 +20,65 @@ void write_array(json_writer &json, json_writer::layout shape, const Items &item
   });
 }
 
-void write_version_number(json_writer &json, int major, int minor, int patch) {
-  json.key("major").write(major);
-  json.key("minor").write(minor);
-  json.key("patch").write(patch);
-  json.key("string").write(fmt::format("{}.{}.{}", major, minor, patch));
+void write_version_number(json_writer &json, const std::vector<int> &number) {
+  constexpr std::array parts{"major", "minor", "patch"};
+  if (number.size() != parts.size()) {
+    return;
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    json.key(parts[i]).write(number[i]);
+  }
+  json.key("string").write(fmt::to_string(fmt::join(number, ".")));
 }
 
-void write_versions(json_writer &json) {
-  json.key("json").object(inline_items, [&] { write_version_number(json, 1, 0, 0); });
+void write_versions(json_writer &json, const model::version_record &version) {
+  json.key("json").object(inline_items, [&] { write_version_number(json, {1, 0, 0}); });
   json.key("nvbench").object(inline_items, [&] {
-    write_version_number(json, NVBENCH_VERSION_MAJOR, NVBENCH_VERSION_MINOR, NVBENCH_VERSION_PATCH);
-    json.key("git_branch").write(model::build.git_branch);
-    json.key("git_sha").write(model::build.git_sha);
-    json.key("git_version").write(model::build.git_version);
-    json.key("git_is_dirty").write(model::build.git_is_dirty);
+    write_version_number(json, version.number);
+    json.key("git_branch").write(version.git_branch);
+    json.key("git_sha").write(version.git_sha);
+    json.key("git_version").write(version.git_version);
+    json.key("git_is_dirty").write(version.git_is_dirty);
   });
   json.key("format").write(format_version);
 }
 
 void write_context(json_writer &json, const model::context_record &context) {
-  const auto write_known = [&](std::string_view key, const std::string &text) {
-    json.key(key).write(text.empty() ? std::nullopt : std::optional{text});
-  };
   json.object(lines, [&] {
-    write_known("date", context.date);
-    write_known("host", context.host);
-    write_known("system", context.system);
-    write_known("cpu", context.cpu);
-    write_known("driver", context.driver);
-    write_known("driver_cuda", context.driver_cuda);
-    write_known("toolkit", context.toolkit);
+    for (const auto &key : model::context_keys) {
+      const auto &text = context.*key.field;
+      json.key(key.name).write(text.empty() ? std::nullopt : std::optional{text});
+    }
     write_array(json.key("gpu_uuids"), inline_items, context.devices,
                 [&](const auto &device) { json.write(device.uuid); });
     json.key("first_state").write(context.first_state);
   });
 }
 
-void write_meta(json_writer &json, const model::results &results) {
-  const auto &run = *results.run;
+/// `run` is a run, or a source of merged results.
+template <typename Run>
+void write_origin(json_writer &json, const Run &run) {
   write_array(json.key("argv"), inline_items, run.args, [&](const auto &arg) { json.write(arg); });
-  json.key("version").object(lines, [&] { write_versions(json); });
+  json.key("version").object(lines, [&] { write_versions(json, run.version); });
   write_context(json.key("context"), run.contexts.front());
   json.key("resumed_contexts").array(lines, [&] {
     for (std::size_t i = 1; i < run.contexts.size(); ++i) {
       write_context(json, run.contexts[i]);
     }
   });
+}
+
+void write_meta(json_writer &json, const model::results &results) {
+  const auto &run = *results.run;
+  write_origin(json, run);
+  if (!run.sources.empty()) {
+    write_array(json.key("merged_from"), lines, run.sources, [&](const auto &source) {
+      json.object(lines, [&] {
+        json.key("file").write(source.file);
+        write_origin(json, source);
+      });
+    });
+  }
   json.key("states").object(inline_items, [&] {
     json.key("planned").write(run.planned_states);
     for (const auto outcome :
@@ -152,7 +161,7 @@ void write_json(text_sink &out, const model::results &results, const side_file_w
     const auto &benchmark = run.benchmarks[index];
     json.key("name").write(benchmark.name);
     json.key("index").write(index);
-    write_settings(json, benchmark.chosen);
+    write_settings(json, benchmark.chosen, benchmark.foreign);
     json.key("is_cpu_only").write(benchmark.is_cpu_only);
     write_array(json.key("devices"), inline_items, model::device_ids(benchmark),
                 [&](int id) { json.write(id); });

@@ -43,9 +43,16 @@ void write_parameters(json_writer &json, const named_values &parameters) {
 
 } // namespace
 
-void write_settings(json_writer &json, const model::settings &chosen) {
+void write_settings(json_writer &json, const model::settings &chosen,
+                    const model::foreign_settings &foreign) {
   for (const auto &setting : model::setting_table()) {
-    std::visit([&](auto field) { json.key(setting.json_key).write(chosen.*field); }, setting.field);
+    if (foreign.is_recorded(setting)) {
+      std::visit([&](auto field) { json.key(setting.json_key).write(chosen.*field); },
+                 setting.field);
+    }
+  }
+  for (const auto &[name, held] : foreign.others.get_entries()) {
+    json.users_key(name).write(held);
   }
 }
 
@@ -109,7 +116,12 @@ void json_state_writer::write_measurement(const model::measurement_record &taken
   m_json.key("method").object(layout::one_line, [&] {
     m_json.key("timer").write_plain(is_on_device ? "cuda_events" : "steady_clock");
     if (is_on_device) {
-      m_json.key("cache").write_plain(taken.cache);
+      m_json.key("cache").write(taken.cache);
+    }
+    if (!taken.has_method) {
+      return;
+    }
+    if (is_on_device) {
       m_json.key("gated").write(taken.is_gated);
       m_json.key("largest_block").write(taken.largest_block);
     }
@@ -119,7 +131,9 @@ void json_state_writer::write_measurement(const model::measurement_record &taken
       write_parameters(m_json.key("criterion_params"), taken.criterion_parameters);
     }
   });
-  m_json.key("stop_reason").write_plain(model::name_of(taken.stopped_by));
+  if (taken.has_method) {
+    m_json.key("stop_reason").write_plain(model::name_of(taken.stopped_by));
+  }
   m_json.key("mean").write(taken.mean);
   if (taken.interval) {
     m_json.key("interval").object(layout::one_line, [&] {
@@ -130,7 +144,7 @@ void json_state_writer::write_measurement(const model::measurement_record &taken
   } else {
     m_json.key("interval").write_raw("null");
   }
-  m_json.key("sample_count").write(taken.samples.size());
+  m_json.key("sample_count").write(taken.sample_count());
   m_json.key("samples").write_plain(to_base64(bytes_of(taken.samples)));
   if (!is_on_device) {
     return;
@@ -140,6 +154,9 @@ void json_state_writer::write_measurement(const model::measurement_record &taken
       m_json.write_raw(fmt::format("[{}, {:.0f}]", run.samples, run.hz));
     }
   });
+  if (!taken.has_method) {
+    return;
+  }
   m_json.key("dropped_samples").write(taken.dropped_samples);
   m_json.key("throttled_samples").write(taken.throttled_samples);
   if (taken.kind == measurement_kind::cold) {
@@ -152,7 +169,10 @@ void json_state_writer::write(const model::benchmark_record &benchmark,
   const auto positions = model::axis_positions(benchmark, state.place.configuration);
   m_json.object(layout::lines, [&] {
     m_json.key("name").write(model::state_name(benchmark, state.place.device, positions));
-    write_settings(m_json, state.chosen);
+    write_settings(m_json, state.chosen, state.foreign);
+    if (state.source) {
+      m_json.key("source").write(*state.source);
+    }
     m_json.key("device").write(state.place.device);
     m_json.key("type_config_index").write(model::type_config_index(benchmark, positions));
     m_json.key("axis_values").array(layout::lines, [&] {
@@ -168,7 +188,7 @@ void json_state_writer::write(const model::benchmark_record &benchmark,
         write_summary(each);
       }
       for (const auto &taken : state.measurements) {
-        if (m_side_files && taken.kind != measurement_kind::batch) {
+        if (m_side_files && taken.kind != measurement_kind::batch && !taken.samples.empty()) {
           write_side_files(taken);
         }
       }

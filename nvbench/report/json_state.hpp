@@ -18,7 +18,8 @@ namespace nvbench::report {
 using side_file_writer = std::function<std::string(std::string_view folder_suffix,
                                                    std::size_t number, std::string_view bytes)>;
 
-void write_settings(json_writer &json, const model::settings &chosen);
+void write_settings(json_writer &json, const model::settings &chosen,
+                    const model::foreign_settings &foreign);
 
 class json_state_writer {
 public:

@@ -8,24 +8,35 @@ namespace {
 void write_device(text_sink &out, const model::device_record &device) {
   constexpr std::int64_t mega = 1'000'000;
   constexpr std::int64_t kibi = 1024;
-  const auto get = [&](std::string_view key) { return device.properties.get_int64(key); };
+  constexpr std::int64_t one = 1;
+  // A stored result may lack a property, and then that line is left out.
+  const auto print = [&](std::string_view format, auto... parts) {
+    if ((device.properties.has_value(parts.first) && ...)) {
+      out << fmt::format(fmt::runtime(format),
+                         device.properties.get_int64(parts.first) / parts.second...);
+    }
+  };
+  const auto in = [](std::int64_t unit, std::string_view key) { return std::pair{key, unit}; };
   out.print("## [{}] {}\n", device.id, markdown_code(device.name));
-  out.print("* SM Version: {} (PTX Version: {})\n", get("sm_version"), get("ptx_version"));
-  out.print("* Number of SMs: {}\n", get("number_of_sms"));
-  out.print("* SM Default Clock Rate: {} MHz\n", get("sm_default_clock_rate") / mega);
-  out.print("* Global Memory: {} MiB Total\n", get("global_memory_size") / kibi / kibi);
-  out.print("* Global Memory Bus Peak: {} GB/sec ({}-bit DDR @{}MHz)\n",
-            get("global_memory_bus_bandwidth") / mega / 1000, get("global_memory_bus_width"),
-            get("global_memory_bus_peak_clock_rate") / mega);
-  out.print("* Max Shared Memory: {} KiB/SM, {} KiB/Block\n", get("shared_memory_per_sm") / kibi,
-            get("shared_memory_per_block") / kibi);
-  out.print("* L2 Cache Size: {} KiB\n", get("l2_cache_size") / kibi);
-  out.print("* Maximum Active Blocks: {}/SM\n", get("max_blocks_per_sm"));
-  out.print("* Maximum Active Threads: {}/SM, {}/Block\n", get("max_threads_per_sm"),
-            get("max_threads_per_block"));
-  out.print("* Available Registers: {}/SM, {}/Block\n", get("registers_per_sm"),
-            get("registers_per_block"));
-  out << "* ECC Enabled: " << (device.has_ecc ? "Yes" : "No") << "\n\n";
+  print("* SM Version: {} (PTX Version: {})\n", in(one, "sm_version"), in(one, "ptx_version"));
+  print("* Number of SMs: {}\n", in(one, "number_of_sms"));
+  print("* SM Default Clock Rate: {} MHz\n", in(mega, "sm_default_clock_rate"));
+  print("* Global Memory: {} MiB Total\n", in(kibi * kibi, "global_memory_size"));
+  print("* Global Memory Bus Peak: {} GB/sec ({}-bit DDR @{}MHz)\n",
+        in(1000 * mega, "global_memory_bus_bandwidth"), in(one, "global_memory_bus_width"),
+        in(mega, "global_memory_bus_peak_clock_rate"));
+  print("* Max Shared Memory: {} KiB/SM, {} KiB/Block\n", in(kibi, "shared_memory_per_sm"),
+        in(kibi, "shared_memory_per_block"));
+  print("* L2 Cache Size: {} KiB\n", in(kibi, "l2_cache_size"));
+  print("* Maximum Active Blocks: {}/SM\n", in(one, "max_blocks_per_sm"));
+  print("* Maximum Active Threads: {}/SM, {}/Block\n", in(one, "max_threads_per_sm"),
+        in(one, "max_threads_per_block"));
+  print("* Available Registers: {}/SM, {}/Block\n", in(one, "registers_per_sm"),
+        in(one, "registers_per_block"));
+  if (device.has_ecc) {
+    out << "* ECC Enabled: " << (*device.has_ecc ? "Yes" : "No") << "\n";
+  }
+  out << "\n";
 }
 
 void write_axis(text_sink &out, const model::axis &listed) {

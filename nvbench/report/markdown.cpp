@@ -16,7 +16,7 @@ using model::measurement_kind;
 using model::status;
 
 std::string describe(const model::measurement_record &taken) {
-  const auto launches = taken.samples.size() * taken.launches_per_sample;
+  const auto launches = taken.sample_count() * taken.launches_per_sample;
   const auto *name = taken.kind == measurement_kind::cold    ? "Cold"
                      : taken.kind == measurement_kind::batch ? "Batch"
                                                              : "CpuOnly";
@@ -180,7 +180,7 @@ std::string closing_line(const model::results &results) {
   if (!results.partial_reason.empty()) {
     line += fmt::format(" The results are partial: {} of {} states did not run. {}",
                         results.run->planned_states - counts.total(), results.run->planned_states,
-                        results.partial_reason);
+                        markdown_text(results.partial_reason));
   }
   return line;
 }

@@ -128,17 +128,20 @@ private:
   NVBENCH_TRANSFER(clock_run, samples, hz)
   NVBENCH_TRANSFER(measurement_record, kind, cache, is_gated, largest_block, launches_per_sample,
                    criterion, parameters, stopped_by, dropped, throttled, wall_seconds, mean,
-                   interval, samples, clocks, host_mean, host_samples)
+                   interval, samples, clocks, host_mean, host_samples, has_method, absent_samples)
+  NVBENCH_TRANSFER(foreign_settings, unrecorded_rows, others)
   NVBENCH_TRANSFER(planned_state, benchmark, device, configuration)
   NVBENCH_TRANSFER(state_record, place, chosen, outcome, reason, warnings, elements, bytes,
-                   summaries, measurements)
+                   summaries, measurements, foreign, source)
   NVBENCH_TRANSFER(declared_type, input_string, description)
-  NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types)
-  NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen)
+  NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels)
+  NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen, foreign)
   NVBENCH_TRANSFER(device_record, id, name, uuid, pci_bus_id, has_ecc, properties)
   NVBENCH_TRANSFER(context_record, date, host, system, cpu, driver, driver_cuda, toolkit, devices,
                    first_state)
-  NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states)
+  NVBENCH_TRANSFER(version_record, number, git_branch, git_sha, git_version, git_is_dirty)
+  NVBENCH_TRANSFER(source_record, file, args, version, contexts)
+  NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources)
   NVBENCH_TRANSFER(output_request, format, destination)
   NVBENCH_TRANSFER(identity, build, arguments, plan)
   NVBENCH_TRANSFER(report_request, outputs, journal, is_quiet, has_color, allows_failures)

@@ -1,0 +1,25 @@
+// Reads a JSON result, ours or NVBench's.
+#pragma once
+
+#include <nvbench/report/stored_results.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace nvbench::report {
+
+struct read_options {
+  /// Whether to look beside an NVBench result for its samples. Ours hold their own.
+  bool reads_side_files = true;
+  /// The limit on the JSON file, and again on all of its side files together.
+  std::uint64_t most_bytes = std::uint64_t{4} << 30U;
+};
+
+/// What a file does not record stays unknown: see `foreign_settings`, and a measurement's
+/// `has_method` and `absent_samples`. No file records a state's `element_count` or
+/// `global_memory_bytes`; the rates are among its summaries.
+///
+/// Throws `model::usage_error`, with a sentence that names the file, the place and the cause.
+stored_results read_results(const std::string &path, const read_options &options = {});
+
+} // namespace nvbench::report

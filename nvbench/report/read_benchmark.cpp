@@ -1,0 +1,192 @@
+#include <nvbench/report/read_benchmark.hpp>
+
+#include <nvbench/report/stored_axis.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+#include <set>
+
+namespace nvbench::report {
+namespace {
+
+using model::axis_kind;
+
+/// Integers come from their input strings, since `jq` and JavaScript round large bare numbers.
+model::value read_axis_value(json_node stored, const model::axis &of) {
+  const auto input = stored["input_string"];
+  if (of.kind == axis_kind::string) {
+    return std::string{input.text()};
+  }
+  if (of.kind == axis_kind::float64) {
+    return (stored["value"] ? stored["value"] : input).number();
+  }
+  return of.is_power_of_two ? std::int64_t{1} << input.count(model::max_exponent) : input.integer();
+}
+
+model::axis read_axis(json_node stored) {
+  model::axis read;
+  read.name = stored["name"].text();
+  read.kind = read_named(stored["type"], axis_kind::string, model::kind_name);
+  read.is_power_of_two = read.kind == axis_kind::int64 && stored["flags"].text_or_empty() == "pow2";
+  for (const auto each : stored["values"].elements()) {
+    if (read.kind == axis_kind::type) {
+      if (!each["is_active"] || each["is_active"].truth()) {
+        read.active_types.push_back(read.types.size());
+      }
+      read.types.push_back(
+          {std::string{each["input_string"].text()}, each["description"].text_or_empty()});
+      continue;
+    }
+    read.values.push_back(read_axis_value(each, read));
+    if (read.kind == axis_kind::float64) {
+      read.stored_labels.emplace_back(each["input_string"].text());
+    }
+  }
+  // Labels that were rounded until two are the same would give two states one name.
+  auto &labels = read.stored_labels;
+  if (std::set<std::string>(labels.begin(), labels.end()).size() != labels.size()) {
+    labels.clear();
+  }
+  return read;
+}
+
+bool has_type_of(const model::axis &of, const model::value &held) {
+  return model::type_name(held) ==
+         (of.kind == axis_kind::type ? "string" : model::kind_name(of.kind));
+}
+
+/// Two types may have one name, and then only the state's index tells them apart.
+void prefer_indexed_types(const model::benchmark_record &benchmark, std::uint64_t index,
+                          std::vector<std::size_t> &positions) {
+  for (auto i = positions.size(); i-- > 0;) {
+    const auto &each = benchmark.axes[i];
+    if (each.kind != axis_kind::type) {
+      continue;
+    }
+    const auto type = index % each.types.size();
+    index /= each.types.size();
+    const auto &active = each.active_types;
+    if (type != active[positions[i]] &&
+        each.types[type].input_string == each.types[active[positions[i]]].input_string) {
+      if (const auto found = std::find(active.begin(), active.end(), type); found != active.end()) {
+        positions[i] = static_cast<std::size_t>(found - active.begin());
+      }
+    }
+  }
+}
+
+void place_on_axes(json_node stored, model::benchmark_record &benchmark,
+                   std::vector<unplaced_state> &states) {
+  std::vector<axis_index> indices(benchmark.axes.begin(), benchmark.axes.end());
+  std::vector<std::vector<std::size_t>> positions;
+  for (const auto &state : states) {
+    const auto &values = state.axis_values;
+    const auto refuse = [&](std::string_view clause) {
+      stored["states"].refuse(fmt::format("has at index {} a state {}", positions.size(), clause));
+    };
+    if (values.size() != indices.size()) {
+      refuse(fmt::format("with {} axis values for {} axes", values.size(), indices.size()));
+    }
+    std::vector<std::size_t> found;
+    for (const auto &each : benchmark.axes) {
+      const auto held = std::find_if(values.begin(), values.end(),
+                                     [&](const auto &entry) { return entry.name == each.name; });
+      if (held == values.end() || !has_type_of(each, held->value)) {
+        refuse(fmt::format("with no {} value for the axis '{:.60}'", model::kind_name(each.kind),
+                           each.name));
+      }
+      found.push_back(indices[found.size()].find_or_add(held->value));
+    }
+    positions.push_back(std::move(found));
+  }
+  if (model::configuration_count(benchmark) == UINT64_MAX) {
+    stored["axes"].refuse("have too many combinations");
+  }
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    if (const auto index = states[i].type_config_index) {
+      prefer_indexed_types(benchmark, *index, positions[i]);
+    }
+    states[i].record.place.configuration = model::configuration_at(benchmark, positions[i]);
+  }
+}
+
+bool was_measured_on_cpu(const unplaced_state &state) {
+  const auto &taken = state.record.measurements;
+  return !taken.empty() && taken.front().kind == model::measurement_kind::cpu_only;
+}
+
+void place_on_devices(json_node stored, model::benchmark_record &benchmark,
+                      std::vector<unplaced_state> &states) {
+  constexpr std::size_t most_devices = 4096;
+  auto &ids = benchmark.devices.emplace();
+  const auto add = [&](int id) {
+    if (std::find(ids.begin(), ids.end(), id) == ids.end()) {
+      ids.push_back(id);
+    }
+    if (ids.size() > most_devices) {
+      stored.refuse(fmt::format("has more than {} devices", most_devices));
+    }
+  };
+  for (const auto id : stored["devices"].elements()) {
+    add(static_cast<int>(id.count(INT_MAX)));
+  }
+  const auto stated = stored["is_cpu_only"];
+  benchmark.is_cpu_only = stated
+                              ? stated.truth()
+                              : (stored["devices"].exists() && ids.empty()) ||
+                                    std::any_of(states.begin(), states.end(), was_measured_on_cpu);
+  for (auto &state : states) {
+    if (auto &device = state.record.place.device; benchmark.is_cpu_only) {
+      device.reset();
+    } else if (device) {
+      add(*device);
+    }
+  }
+  for (const auto &state : states) {
+    // No table would show it.
+    if (!benchmark.is_cpu_only && !ids.empty() && !state.record.place.device &&
+        state.record.outcome == model::status::passed) {
+      stored["states"].refuse(
+          fmt::format("has at index {} a state with no device", &state - states.data()));
+    }
+  }
+}
+
+} // namespace
+
+void read_benchmark(json_node stored, std::vector<unplaced_state> states, stored_results &results) {
+  const auto position = results.run.benchmarks.size();
+  auto &benchmark = results.run.benchmarks.emplace_back();
+  benchmark.name = stored["name"].text();
+  benchmark.index = stored["index"] ? stored["index"].count() : position;
+  if (stored["states"].kind() == json_kind::object) {
+    throw damaged_file{
+        "it has NVBench's layout from before format 1.0.0 of 2022; run the benchmark again"};
+  }
+  if (!stored["states"].elements().exists()) {
+    stored["states"].refuse("is missing, so this is a list of benchmarks and not a result");
+  }
+  read_settings(stored, benchmark.chosen, benchmark.foreign);
+  for (const auto each : stored["axes"].elements()) {
+    benchmark.axes.push_back(read_axis(each));
+  }
+  std::stable_partition(benchmark.axes.begin(), benchmark.axes.end(),
+                        [](const auto &each) { return each.kind == axis_kind::type; });
+  place_on_axes(stored, benchmark, states);
+  place_on_devices(stored, benchmark, states);
+
+  auto &placed = results.states.emplace_back();
+  placed.reserve(states.size());
+  for (auto &state : states) {
+    if (state.record.source && *state.record.source >= results.run.sources.size()) {
+      stored["states"].refuse(
+          fmt::format("has at index {} a state whose source is not listed", placed.size()));
+    }
+    state.record.place.benchmark = static_cast<std::uint32_t>(position);
+    placed.push_back(std::move(state.record));
+  }
+}
+
+} // namespace nvbench::report

@@ -1,0 +1,171 @@
+#include <nvbench/report/read_measurements.hpp>
+
+#include <nvbench/report/base64.hpp>
+#include <nvbench/report/read_state.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace nvbench::report {
+namespace {
+
+using model::measurement_kind;
+
+struct measurement_tags {
+  measurement_kind kind;
+  std::string_view mean;
+  std::string_view sample_size;
+  std::string_view walltime;
+  std::string_view samples_file;
+  std::string_view clocks_file;
+};
+
+constexpr std::array<measurement_tags, 3> stored_tags{{
+    {measurement_kind::cold, "nv/cold/time/gpu/mean", "nv/cold/sample_size", "nv/cold/walltime",
+     "nv/json/bin:nv/cold/sample_times", "nv/json/freqs-bin:nv/cold/sample_freqs"},
+    {measurement_kind::batch,
+     "nv/batch/time/gpu/mean",
+     "nv/batch/sample_size",
+     "nv/batch/walltime",
+     {},
+     {}},
+    {measurement_kind::cpu_only,
+     "nv/cpu_only/time/cpu/mean",
+     "nv/cpu_only/sample_size",
+     "nv/cpu_only/walltime",
+     "nv/json/bin:nv/cpu_only/sample_times",
+     {}},
+}};
+
+std::string side_file_name(const model::state_record &state, std::string_view tag) {
+  if (const auto *found = tag.empty() ? nullptr : model::find_summary(state, tag)) {
+    for (const auto &extra : found->extras) {
+      if (extra.name == "filename") {
+        return model::to_text(extra.value);
+      }
+    }
+  }
+  return {};
+}
+
+std::vector<float> read_inline_samples(json_node stored) {
+  const auto bytes = from_base64(stored ? stored.text() : "");
+  if (!bytes || bytes->size() % sizeof(float) != 0) {
+    stored.refuse("is not float32 numbers in base64");
+  }
+  std::vector<float> samples(bytes->size() / sizeof(float));
+  std::copy(bytes->begin(), bytes->end(), reinterpret_cast<char *>(samples.data()));
+  if (!std::all_of(samples.begin(), samples.end(),
+                   [](float each) { return std::isfinite(each); })) {
+    stored.refuse("holds a sample that is not finite");
+  }
+  return samples;
+}
+
+void read_clock_runs(json_node stored, model::measurement_record &taken) {
+  auto samples_left = taken.samples.size();
+  for (const auto run : stored.elements()) {
+    std::vector<json_node> pair;
+    for (const auto each : run.elements()) {
+      pair.push_back(each);
+    }
+    if (pair.size() != 2) {
+      run.refuse("is not a count and a clock");
+    }
+    taken.clocks.push_back(
+        {pair[0].count(static_cast<std::int64_t>(samples_left)), pair[1].number()});
+    samples_left -= taken.clocks.back().samples;
+  }
+  if (!taken.clocks.empty() && samples_left != 0) {
+    stored.refuse("does not cover every sample");
+  }
+}
+
+void read_method(json_node stored, model::measurement_record &taken) {
+  const auto method = stored["method"];
+  taken.cache = method["cache"].text_or_empty();
+  taken.has_method = stored["stop_reason"].exists();
+  if (!taken.has_method) {
+    return;
+  }
+  taken.stopped_by = read_named(stored["stop_reason"], model::stop_reason::run_once,
+                                [](auto each) { return model::name_of(each); });
+  taken.launches_per_sample = method["launches_per_sample"].count();
+  taken.criterion = method["criterion"].text_or_empty();
+  for (const auto parameter : method["criterion_params"].members()) {
+    taken.criterion_parameters.set_value(parameter.key(), parameter.scalar());
+  }
+  if (taken.kind != measurement_kind::cpu_only) {
+    taken.is_gated = method["gated"].truth();
+    taken.largest_block = method["largest_block"].count();
+    taken.dropped_samples = stored["dropped_samples"].count();
+    taken.throttled_samples = stored["throttled_samples"].count();
+  }
+}
+
+void read_own_measurement(json_node stored, model::measurement_record &taken) {
+  read_method(stored, taken);
+  taken.mean = stored["mean"].number();
+  if (const auto interval = stored["interval"]) {
+    taken.interval = {interval["low"].number(), interval["high"].number()};
+  }
+  taken.samples = read_inline_samples(stored["samples"]);
+  const auto count = stored["sample_count"].count();
+  if (taken.samples.empty()) {
+    taken.absent_samples = count;
+  } else if (taken.samples.size() != count) {
+    stored["samples"].refuse(
+        fmt::format("holds {} samples where {} are counted", taken.samples.size(), count));
+  }
+  taken.host_samples = read_inline_samples(stored["cpu_samples"]);
+  read_clock_runs(stored["sm_clock_runs"], taken);
+}
+
+void infer_measurement(const model::state_record &state, const measurement_tags &tags,
+                       side_file_reader *side_files, model::measurement_record &taken) {
+  taken.has_method = false;
+  // NVBench empties L2 by writing to it.
+  taken.cache = std::array{"dirty", "hot", ""}[static_cast<std::size_t>(tags.kind)];
+  taken.mean = model::find_figure(state, tags.mean).value_or(0);
+  const double count = model::find_figure(state, tags.sample_size).value_or(0);
+  taken.absent_samples = count > 0 && count < 0x1p63 ? static_cast<std::uint64_t>(count) : 0;
+  if (const auto name = side_file_name(state, tags.samples_file);
+      side_files != nullptr && !name.empty()) {
+    side_files->fill(taken, name, side_file_name(state, tags.clocks_file));
+  }
+}
+
+bool names_side_file(const model::summary_record &each) {
+  const std::string_view tag = each.label->tag;
+  return tag.rfind("nv/json/bin:", 0) == 0 || tag.rfind("nv/json/freqs-bin:", 0) == 0;
+}
+
+} // namespace
+
+void read_measurements(json_node stored, model::state_record &state, side_file_reader *side_files) {
+  for (const auto &tags : stored_tags) {
+    const auto own = stored[model::name_of(tags.kind)];
+    if (stored ? !own : !model::find_figure(state, tags.mean)) {
+      continue;
+    }
+    auto &taken = state.measurements.emplace_back();
+    taken.kind = tags.kind;
+    if (own) {
+      read_own_measurement(own, taken);
+    } else {
+      infer_measurement(state, tags, side_files, taken);
+    }
+    taken.wall_seconds = model::find_figure(state, tags.walltime).value_or(0);
+    if (tags.kind == measurement_kind::cold) {
+      taken.host_mean = model::find_figure(state, "nv/cold/time/cpu/mean");
+    }
+  }
+  auto &summaries = state.summaries;
+  summaries.erase(std::remove_if(summaries.begin(), summaries.end(), names_side_file),
+                  summaries.end());
+}
+
+} // namespace nvbench::report

@@ -1,0 +1,104 @@
+#include <nvbench/tool/command.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/information.hpp>
+#include <nvbench/app/output_check.hpp>
+#include <nvbench/app/reporter.hpp>
+#include <nvbench/app/write_output.hpp>
+#include <nvbench/cli/help.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/run/system.hpp>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace nvbench::tool {
+
+std::optional<arguments> read_arguments(const invocation &call, syntax accepted) {
+  const auto asks = [](cli::action wanted) {
+    return [=](cli::options &parsed, const std::string &) { parsed.asked = wanted; };
+  };
+  accepted.groups.push_back(
+      {"Information",
+       {{{"--help", "-h"}, "", "Print this text.", asks(cli::action::help)},
+        {{"--version"}, "", "Print the version.", asks(cli::action::version)}}});
+  arguments given;
+  const auto dashes = std::find(call.words.begin(), call.words.end(), "--");
+  given.options = cli::apply_flags(accepted.groups, {call.words.begin(), dashes}, &given.operands);
+  if (dashes != call.words.end()) {
+    auto &rest = accepted.passes_words_on ? given.passed_on : given.operands;
+    rest.insert(rest.end(), dashes + 1, call.words.end());
+  }
+  if (given.options.asked == cli::action::help) {
+    print(fmt::format("Usage: {} {}\n\n{}{}", call.name, accepted.usage, accepted.description,
+                      cli::flags_help_text(accepted.groups)));
+  } else if (given.options.asked == cli::action::version) {
+    print_version();
+  } else {
+    return given;
+  }
+  return std::nullopt;
+}
+
+const std::string &only_file(const invocation &call, const arguments &given) {
+  if (given.operands.empty()) {
+    cli::refuse("{} needs a JSON result; name its file", call.name);
+  }
+  if (given.operands.size() > 1) {
+    cli::refuse("{} takes one result, and {} is a second; nvbench merge joins several", call.name,
+                cli::shown(given.operands[1]));
+  }
+  return given.operands.front();
+}
+
+report::stored_results read_input(const std::string &path, const report::read_options &options) {
+  auto results = report::read_results(path == "-" ? "/dev/stdin" : path, options);
+  std::for_each(results.notes.begin(), results.notes.end(), run::tell_user);
+  return results;
+}
+
+model::report_request plan_outputs(const cli::options &options,
+                                   const std::vector<std::string> &inputs) {
+  auto request = app::plan_outputs(options);
+  request.journal.clear();
+  for (const auto &output : request.outputs) {
+    for (const auto &input : inputs) {
+      if (app::have_same_target(output.destination, std::filesystem::absolute(input))) {
+        cli::refuse("An output would replace the input {}; choose another path", cli::shown(input));
+      }
+    }
+  }
+  return request;
+}
+
+int write_outputs(const model::report_request &request, const model::results &results) {
+  app::prepare_outputs(request);
+  app::reporter outputs{request, *results.run};
+  outputs.print_preamble();
+  std::uint64_t position = 0;
+  results.for_every_state([&](const model::state_record &state) {
+    outputs.print_start(state.place, position++);
+    outputs.print_outcome(state);
+  });
+  outputs.print_epilogue();
+  outputs.write_results(results);
+  return outputs.has_failed() ? app::exit_status::usage_or_output : app::exit_status::success;
+}
+
+void write_text(const std::string &destination,
+                const std::function<void(report::text_sink &)> &print) {
+  app::prepare_outputs({{{{}, destination}}, {}});
+  try {
+    app::print_whole(destination, print);
+  } catch (const std::system_error &error) {
+    cli::refuse("'{}' could not be written: {}", destination, error.code().message());
+  }
+}
+
+void print(std::string_view text) {
+  write_text("stdout", [&](auto &out) { out << text; });
+}
+
+void print_version() { app::print_information(cli::action::version, {}); }
+
+} // namespace nvbench::tool

@@ -1,0 +1,34 @@
+#include <nvbench/tool/json_summary.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/report/markdown.hpp>
+
+namespace nvbench::tool {
+
+int json_summary(const invocation &call) {
+  std::string destination = "stdout";
+  const cli::flag output{
+      {"--output", "-o"},
+      "FILE",
+      "Write to this file instead of stdout.",
+      [&](cli::options &, const std::string &text) { destination = cli::read_destination(text); }};
+  auto given = read_arguments(call, {"[-o FILE] RESULT",
+                                     "Prints the tables of a JSON result as Markdown.\n",
+                                     {{"Output", {output}}}});
+  if (!given) {
+    return app::exit_status::success;
+  }
+  const auto &file = only_file(call, *given);
+  given->options.outputs = {{model::output_format::markdown, destination}};
+  given->options.is_quiet = true;
+  const auto request = plan_outputs(given->options, {file});
+  report::read_options tables_only;
+  tables_only.reads_side_files = false;
+  const auto results = read_input(file, tables_only);
+  write_text(request.outputs.front().destination, [&](report::text_sink &out) {
+    report::write_markdown_results(out, results.view(), false);
+  });
+  return app::exit_status::success;
+}
+
+} // namespace nvbench::tool
