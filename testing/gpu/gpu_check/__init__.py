@@ -1,0 +1,1 @@
+"""What scripts/gpu-check runs. See docs/gpu-check.md."""
