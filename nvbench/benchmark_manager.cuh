@@ -18,6 +18,7 @@ struct NVBENCH_API benchmark_manager {
   benchmark_base &add(std::unique_ptr<benchmark_base> benchmark);
 
   [[nodiscard]] const benchmark_vector &get_benchmarks() const { return m_benchmarks; }
+  [[nodiscard]] benchmark_vector &get_benchmarks() { return m_benchmarks; }
   /// These throw if there is no such benchmark.
   [[nodiscard]] const benchmark_base &get_benchmark(std::size_t index) const;
   [[nodiscard]] const benchmark_base &get_benchmark(std::string_view name) const;

@@ -28,6 +28,7 @@ option_parser::benchmark_vector select_copies(const cli::options &parsed) {
   records.reserve(registered.size());
   for (const auto &benchmark : registered) {
     records.push_back(access::to_record(*benchmark));
+    records.back().index = records.size() - 1;
   }
   option_parser::benchmark_vector copies;
   for (auto &record : cli::select_benchmarks(parsed, records)) {

@@ -1,7 +1,6 @@
 #include <nvbench/benchmark_manager.cuh>
 
 #include <nvbench/create.cuh>
-#include <nvbench/model/access.hpp>
 #include <nvbench/model/choices.hpp>
 
 #include <fmt/format.h>
@@ -17,7 +16,6 @@ benchmark_manager &benchmark_manager::get() {
 }
 
 benchmark_base &benchmark_manager::add(std::unique_ptr<benchmark_base> benchmark) {
-  detail::access::data(*benchmark).record.index = m_benchmarks.size();
   return *m_benchmarks.emplace_back(std::move(benchmark));
 }
 
