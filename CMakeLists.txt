@@ -1,16 +1,24 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...4.1)
 
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/version.cmake")
 # Left alone, CMake would build the framework's three small kernels for one old architecture.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES all-major)
+# Inside a host project the choice is the host's.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "The GPU architectures to build for.")
+endif()
+if(CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
+  message(WARNING "Programs that use NVBench are linked as C++: add CXX to the host's project().")
 endif()
 project(NVBench VERSION ${nvbench_version} LANGUAGES CXX CUDA)
 
 include(cmake/options.cmake)
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 include(cmake/build_info.cmake)
+if(NVBench_ENABLE_INSTALL_RULES)
+  include(cmake/install.cmake)
+endif()
 
 add_subdirectory(nvbench)
 if(NVBench_ENABLE_EXAMPLES)

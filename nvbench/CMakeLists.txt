@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
-list(FILTER sources EXCLUDE REGEX "/(app/default_main|tool/[a-z_0-9]+)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$|/tool/[^/]+$")
 nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 
@@ -26,19 +26,37 @@ set_target_properties(nvbench.objects PROPERTIES
 add_library(nvbench $<TARGET_OBJECTS:nvbench.objects>)
 add_library(nvbench::nvbench ALIAS nvbench)
 nvbench_configure_target(nvbench)
-target_compile_features(nvbench PUBLIC cxx_std_17 cuda_std_17)
+# A host that has not enabled CUDA itself knows no CUDA features, and would be refused.
+target_compile_features(nvbench PUBLIC cxx_std_17 "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
 target_include_directories(nvbench PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
-target_link_libraries(nvbench PUBLIC CUDA::cudart PRIVATE Threads::Threads)
+# A program gets the shared CUDA runtime unless it asks for the static one. Ours comes first on the
+# link line, so the static one that CMake adds by default goes unused.
+set(wants_static_runtime "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,STATIC>")
+target_link_libraries(nvbench
+  PUBLIC "$<IF:${wants_static_runtime},CUDA::cudart_static,CUDA::cudart>"
+  PRIVATE Threads::Threads)
+# Its exit and signal handlers must outlive a dlclose.
+target_link_options(nvbench PRIVATE LINKER:-z,nodelete)
 
+# Static, so that the linker takes this `main` only for a program that has none.
 add_library(nvbench.main STATIC app/default_main.cpp)
 add_library(nvbench::main ALIAS nvbench.main)
 nvbench_configure_target(nvbench.main)
 target_link_libraries(nvbench.main PUBLIC nvbench)
-set_target_properties(nvbench.main PROPERTIES OUTPUT_NAME nvbench_main POSITION_INDEPENDENT_CODE ON)
+set_target_properties(nvbench.main PROPERTIES
+  OUTPUT_NAME nvbench_main
+  EXPORT_NAME main
+  POSITION_INDEPENDENT_CODE ON)
 
-add_executable(nvbench.ctl app/default_main.cpp)
+add_executable(nvbench.ctl $<TARGET_OBJECTS:nvbench.main>)
 nvbench_configure_target(nvbench.ctl)
 target_link_libraries(nvbench.ctl PRIVATE nvbench)
 set_target_properties(nvbench.ctl PROPERTIES OUTPUT_NAME nvbench-ctl)
+
+if(NVBench_ENABLE_INSTALL_RULES)
+  install(TARGETS nvbench nvbench.main EXPORT nvbench-targets
+    INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(TARGETS nvbench.ctl)
+endif()
 
 add_subdirectory(tool)

@@ -1,0 +1,1 @@
+#error "This is the host project's fmt, which NVBench must not use."

@@ -1,0 +1,57 @@
+"""What the public headers compile, and what they say when they do not."""
+
+import pytest
+from projects import CUDA_INCLUDE, CXX, NVCC, ROOT, run
+
+HEADERS = sorted(path.name for path in (ROOT / "nvbench").glob("*.cuh"))
+NEED_NVCC = ["test_kernels.cuh"]
+WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Werror")
+
+
+def check_syntax(source, *flags, status=0):
+    includes = ("-I", ROOT, "-isystem", CUDA_INCLUDE)
+    command = (CXX, "-std=c++17", "-fsyntax-only", *WARNINGS, *includes, *flags, "-xc++", "-")
+    return run(*command, input=source, status=status)
+
+
+@pytest.mark.parametrize("standard", ["c++17", "c++20"])
+@pytest.mark.parametrize("header", [name for name in HEADERS if name not in NEED_NVCC])
+def test_each_header_compiles_alone(header, standard):
+    assert check_syntax(f"#include <nvbench/{header}>", f"-std={standard}", "-Wpedantic") == ""
+
+
+@pytest.mark.parametrize("standard", ["c++17", "c++20"])
+def test_nvcc_compiles_every_header(standard, tmp_path):
+    source = tmp_path / "headers.cu"
+    source.write_text("".join(f"#include <nvbench/{name}>\n" for name in NEED_NVCC + HEADERS))
+    flags = (f"-std={standard}", "-arch=sm_75", "--Werror=all-warnings", "-I", ROOT)
+    assert run(NVCC, *flags, "-c", source, "-o", tmp_path / "headers.o") == ""
+
+
+def test_lean_headers_leave_out_the_standard_headers():
+    source = "#include <nvbench/nvbench.cuh>\nvoid print() { std::cout << 1; }"
+    check_syntax(source)
+    assert "cout" in check_syntax(source, "-DNVBENCH_LEAN_HEADERS", status=1)
+
+
+def test_an_older_standard_is_named():
+    output = check_syntax("#include <nvbench/config.cuh>", "-std=c++14", status=1)
+    assert "NVBench needs C++17 or later" in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sentence"),
+    [
+        ("[] {}", "The launcher must take (nvbench::launch&)."),
+        ("[](launch &, auto &) {}", "To take a timer too, pass exec_tag::timer."),
+        ("exec_tag::timer, [](launch &) {}", "With exec_tag::timer, the launcher must take"),
+        ("exec_tag::gpu | exec_tag::no_gpu, [](launch &) {}", "contradict each other: keep one."),
+    ],
+)
+def test_the_first_error_for_a_misused_exec_is_a_sentence(arguments, sentence):
+    source = f"""
+        #include <nvbench/nvbench.cuh>
+        using namespace nvbench;
+        void benchmark(state &s) {{ s.exec({arguments}); }}"""
+    output = check_syntax(source, "-DNVBENCH_LEAN_HEADERS", status=1)
+    assert sentence in next(line for line in output.splitlines() if "error" in line)
