@@ -8,7 +8,8 @@ add_library(nvbench.objects OBJECT ${sources})
 nvbench_configure_target(nvbench.objects)
 target_compile_features(nvbench.objects PUBLIC cxx_std_17 cuda_std_17)
 target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(nvbench.objects PUBLIC nvbench.third_party CUDA::cudart Threads::Threads)
+target_link_libraries(nvbench.objects
+  PUBLIC nvbench.third_party CUDA::cudart Threads::Threads ${CMAKE_DL_LIBS})
 # Most of a file's compile time goes on fmt and the standard headers, so each layer is one unit.
 foreach(source IN LISTS sources)
   if(source MATCHES "/([a-z]+)/[a-z_0-9]+\\.cpp$")
@@ -34,7 +35,7 @@ target_include_directories(nvbench PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 set(wants_static_runtime "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,STATIC>")
 target_link_libraries(nvbench
   PUBLIC "$<IF:${wants_static_runtime},CUDA::cudart_static,CUDA::cudart>"
-  PRIVATE Threads::Threads)
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Its exit and signal handlers must outlive a dlclose.
 target_link_options(nvbench PRIVATE LINKER:-z,nodelete)
 
