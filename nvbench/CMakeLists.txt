@@ -2,12 +2,14 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
 list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$|/tool/[^/]+$")
 nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
+set(generated_includes "${PROJECT_BINARY_DIR}/include")
+configure_file(detail/features.cuh.in "${generated_includes}/nvbench/detail/features.cuh")
 
 # The unit tests link these objects, to reach what the shared library hides.
 add_library(nvbench.objects OBJECT ${sources})
 nvbench_configure_target(nvbench.objects)
 target_compile_features(nvbench.objects PUBLIC cxx_std_17 cuda_std_17)
-target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}" "${generated_includes}")
 target_link_libraries(nvbench.objects
   PUBLIC nvbench.third_party CUDA::cudart Threads::Threads ${CMAKE_DL_LIBS})
 # Most of a file's compile time goes on fmt and the standard headers, so each layer is one unit.
@@ -29,7 +31,8 @@ add_library(nvbench::nvbench ALIAS nvbench)
 nvbench_configure_target(nvbench)
 # A host that has not enabled CUDA itself knows no CUDA features, and would be refused.
 target_compile_features(nvbench PUBLIC cxx_std_17 "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
-target_include_directories(nvbench PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+target_include_directories(nvbench PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<BUILD_INTERFACE:${generated_includes}>")
 # A program gets the shared CUDA runtime unless it asks for the static one. Ours comes first on the
 # link line, so the static one that CMake adds by default goes unused.
 set(wants_static_runtime "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,STATIC>")
@@ -58,6 +61,7 @@ if(NVBench_ENABLE_INSTALL_RULES)
   install(TARGETS nvbench nvbench.main EXPORT nvbench-targets
     INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   install(TARGETS nvbench.ctl)
+  install(DIRECTORY "${generated_includes}/" TYPE INCLUDE)
 endif()
 
 add_subdirectory(tool)

@@ -4,7 +4,11 @@
 #error "NVBench needs C++17 or later: compile with -std=c++17."
 #endif
 
-// NVBENCH_HAS_CUPTI and NVBENCH_HAS_NVML stay undefined: this version uses neither library.
+// Defines NVBENCH_HAS_CUPTI, NVBENCH_HAS_NVML and NVBENCH_NO_CUDA where they hold. The build writes
+// it, so a bare checkout on the include path has none of them.
+#if __has_include(<nvbench/detail/features.cuh>)
+#include <nvbench/detail/features.cuh>
+#endif
 
 #define NVBENCH_DETAIL_JOIN_TOKENS(a, b) a##b
 #define NVBENCH_DETAIL_JOIN(a, b) NVBENCH_DETAIL_JOIN_TOKENS(a, b)

@@ -20,8 +20,9 @@ def link_flags(prefix):
 
 def test_only_public_headers_are_installed(prefix):
     installed = [path for path in (prefix / "include").rglob("*") if path.is_file()]
-    assert {path.relative_to(prefix / "include") for path in installed} == {
-        path.relative_to(ROOT) for path in (ROOT / "nvbench").rglob("*.cuh")
+    assert {str(path.relative_to(prefix / "include")) for path in installed} == {
+        str(path.relative_to(ROOT)).removesuffix(".in")
+        for path in (ROOT / "nvbench").rglob("*.cuh*")
     }
 
 
