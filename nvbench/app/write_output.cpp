@@ -20,7 +20,7 @@ public:
   explicit side_files(fs::path json_path) : m_json_path{std::move(json_path)} {}
 
   std::string add(std::string_view folder_suffix, std::size_t number, std::string_view bytes) {
-    const auto relative =
+    auto relative =
         fmt::format("{}{}/{}.bin", m_json_path.filename().string(), folder_suffix, number);
     const auto path = m_json_path.parent_path() / relative;
     fs::create_directory(path.parent_path());

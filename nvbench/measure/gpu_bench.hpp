@@ -15,7 +15,8 @@ struct gate_abandoned {};
 /// One state's launcher on one device: the steps that cold and batch measurements share.
 class gpu_bench {
 public:
-  gpu_bench(const device_info &device, user_launcher &launcher, const model::settings &chosen);
+  gpu_bench(const device_info &device, user_launcher &users_launcher,
+            const model::settings &settings);
   gpu_bench(const gpu_bench &) = delete;
   gpu_bench &operator=(const gpu_bench &) = delete;
   /// Opens the gate, so that a launcher that throws leaves no stream held.

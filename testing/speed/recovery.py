@@ -67,7 +67,8 @@ def main() -> None:
         cost = cost_of([*on_standin("--kernel-us", 100), *untagged])
         mean = load_states(result)[0]["measurements"]["cold"]["mean"]
     print(
-        f"A 100 us launcher that synchronizes untagged: {mean * 1e6:.1f} us, after {cost.wall_seconds:.2f} s"
+        f"A 100 us launcher that synchronizes untagged: {mean * 1e6:.1f} us, "
+        f"after {cost.wall_seconds:.2f} s"
     )
 
 

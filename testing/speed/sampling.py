@@ -33,8 +33,9 @@ def print_launches(microseconds: int) -> None:
     )
     long_run = measure(model, NVBENCH_LENGTHS)[1]["user_launches"]
     print(
-        f"{microseconds} us kernel, 2% noise, {len(SEEDS)} seeds: median {statistics.median(launches):.0f} "
-        f"launches, at most {max(launches)}, worst mean {error:.2%} off; {long_run} by NVBench's rules"
+        f"{microseconds} us kernel, 2% noise, {len(SEEDS)} seeds: "
+        f"median {statistics.median(launches):.0f} launches, at most {max(launches)}, "
+        f"worst mean {error:.2%} off; {long_run} by NVBench's rules"
     )
 
 

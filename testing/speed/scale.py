@@ -30,7 +30,8 @@ def main() -> None:
             )
         print(
             f"{states} states, {' + '.join(formats) or 'no output'}: {waiting.wall_seconds:.2f} s, "
-            f"{waiting.peak_megabytes:.0f} MB; {hurrying.wall_seconds:.2f} s without the modelled device's time",
+            f"{waiting.peak_megabytes:.0f} MB; "
+            f"{hurrying.wall_seconds:.2f} s without the modelled device's time",
             flush=True,
         )
 

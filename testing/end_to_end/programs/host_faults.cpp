@@ -12,7 +12,7 @@ namespace {
 
 using fault = void (*)(nvbench::state &);
 
-int recurse(volatile int *depth) { // NOLINT(misc-no-recursion)
+int recurse(const volatile int *depth) {
   volatile int next = *depth + 1;
   return next > 0 ? recurse(&next) + 1 : 0;
 }
