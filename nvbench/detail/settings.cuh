@@ -23,6 +23,7 @@ struct settings {
   bool run_once = false;
   bool skip_batched = false;
   bool disable_blocking_kernel = false;
+  bool graph = false;
   std::string cache = "cold";
   std::string stopping_criterion = "precision";
   /// Only those that were set: the criterion has the defaults.

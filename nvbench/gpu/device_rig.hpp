@@ -6,12 +6,16 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 
 namespace nvbench::gpu {
+
+enum class launch_method : std::uint8_t { gated, ungated, batch, graph };
 
 /// The things that measuring needs on one device. They cost time to make, so each is made once and
 /// kept until the process ends. The device must be current for every call.
@@ -26,6 +30,8 @@ public:
     bool stays_throttled = false;
     /// What an event pair with nothing between reads; negative until it is needed.
     double empty_pair_seconds = -1;
+    /// What an empty kernel reads by each `launch_method`.
+    std::array<std::optional<double>, 4> floor_seconds;
   };
 
   static device_rig &of(const device_info &device);

@@ -60,6 +60,8 @@ __global__ void clock_kernel(volatile clock_reading *reading, std::uint64_t wind
   __threadfence_system();
 }
 
+__global__ void empty_kernel() {}
+
 namespace {
 
 template <typename Kernel>
@@ -72,7 +74,7 @@ void preload(Kernel *kernel) {
 template <typename... Parameters>
 void launch(void (*kernel)(Parameters...), int blocks, int threads, cudaStream_t stream,
             Parameters... arguments) {
-  void *pointers[] = {&arguments...};
+  void *pointers[] = {&arguments..., nullptr}; // An array cannot be empty.
   NVBENCH_CUDA_CALL(cudaLaunchKernel(reinterpret_cast<const void *>(kernel),
                                      dim3(static_cast<unsigned>(blocks)),
                                      dim3(static_cast<unsigned>(threads)), pointers, 0, stream));
@@ -84,6 +86,7 @@ void preload_kernels() {
   preload(gate_kernel);
   preload(flush_kernel);
   preload(clock_kernel);
+  preload(empty_kernel);
 }
 
 // Asking the kernels themselves would make a context on the device.
@@ -113,5 +116,7 @@ void launch_flush(cudaStream_t stream, void *buffer, std::size_t bytes, int sm_c
 void launch_clock_probe(cudaStream_t stream, clock_reading *reading, std::uint64_t window_ns) {
   launch(clock_kernel, 1, 1, stream, static_cast<volatile clock_reading *>(reading), window_ns);
 }
+
+void launch_empty(cudaStream_t stream) { launch(empty_kernel, 1, 1, stream); }
 
 } // namespace nvbench::gpu

@@ -27,4 +27,6 @@ inline constexpr int flush_fill_byte = 0x5a;
 /// Spins on one SM for at least `window_ns` and reports the cycles that passed.
 void launch_clock_probe(cudaStream_t stream, clock_reading *reading, std::uint64_t window_ns);
 
+void launch_empty(cudaStream_t stream);
+
 } // namespace nvbench::gpu

@@ -1,5 +1,9 @@
 #include <nvbench/measure/batch.hpp>
 
+#include <nvbench/gpu/captured_graph.hpp>
+#include <nvbench/gpu/unavailable.hpp>
+#include <nvbench/measure/extra_pass.hpp>
+#include <nvbench/measure/floor.hpp>
 #include <nvbench/measure/isolated_timer.hpp>
 #include <nvbench/measure/summaries.hpp>
 #include <nvbench/model/access.hpp>
@@ -24,53 +28,30 @@ std::size_t launches_to_fill_a_batch(double seconds_each) {
       std::clamp(std::ceil(margin * min_batch_seconds / seconds_each), 1.0, max_batch_launches));
 }
 
-class batch_source final : public block_source {
+class batch_source : public block_source {
 public:
-  batch_source(gpu_bench &bench, double cold_seconds)
-      : m_bench{bench}, m_unused_timer{bench}, m_launches{launches_to_fill_a_batch(cold_seconds)} {}
+  batch_source(gpu_bench &bench, double guessed_seconds)
+      : m_bench{bench},
+        m_unused_timer{bench},
+        m_launches{launches_to_fill_a_batch(guessed_seconds)} {}
 
   [[nodiscard]] std::size_t launches() const { return m_launches; }
 
-  void take(std::size_t, block &taken) override {
-    double seconds = take_unstalled(taken);
+  void take(std::size_t, block &taken) final {
+    double seconds = take_batch(taken);
     // Hot launches may be far quicker than cold ones. The size is fixed from the first kept batch
     // on, so that every sample has the same weight.
     while (!m_is_sized && seconds * static_cast<double>(m_launches) < min_batch_seconds &&
            launches_to_fill_a_batch(seconds) > m_launches) {
       m_launches = launches_to_fill_a_batch(seconds);
-      seconds = take_unstalled(taken);
+      seconds = take_batch(taken);
     }
     m_is_sized = true;
     taken.seconds.push_back(seconds);
   }
 
-private:
-  /// Returns the time per launch.
-  double take_unstalled(block &taken) {
-    auto &events = m_bench.rig.timer(0);
-    for (bool is_retry = false;; is_retry = true) {
-      const stopwatch host;
-      if (m_bench.is_gated()) {
-        m_bench.close_gate();
-      }
-      events.start(m_bench.stream);
-      launch(std::min(m_launches, gated_launches));
-      // A batch that fits behind the gate keeps its stop event there too.
-      if (m_launches > gated_launches) {
-        m_bench.rig.open_gate();
-        launch(m_launches - gated_launches);
-      }
-      events.stop(m_bench.stream);
-      const double host_seconds = host.seconds();
-      taken.clock_hz = m_bench.finish_block();
-      check_launches(m_bench.launcher);
-
-      if (!m_bench.is_gated() || !m_bench.rig.gate_stalled()) {
-        return events.get_duration() / static_cast<double>(m_launches);
-      }
-      m_bench.note_stall(host_seconds, is_retry);
-    }
-  }
+protected:
+  ~batch_source() = default;
 
   void launch(std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
@@ -79,9 +60,91 @@ private:
   }
 
   gpu_bench &m_bench;
+
+private:
+  /// Returns the time per launch.
+  virtual double take_batch(block &taken) = 0;
+
   isolated_timer m_unused_timer;
   std::size_t m_launches;
   bool m_is_sized = false;
+};
+
+class launched_batches final : public batch_source {
+public:
+  using batch_source::batch_source;
+
+private:
+  double take_batch(block &taken) override {
+    auto &events = m_bench.rig.timer(0);
+    for (bool is_retry = false;; is_retry = true) {
+      const stopwatch host;
+      if (m_bench.is_gated()) {
+        m_bench.close_gate();
+      }
+      events.start(m_bench.stream);
+      launch(std::min(launches(), gated_launches));
+      // A batch that fits behind the gate keeps its stop event there too.
+      if (launches() > gated_launches) {
+        m_bench.rig.open_gate();
+        launch(launches() - gated_launches);
+      }
+      events.stop(m_bench.stream);
+      const double host_seconds = host.seconds();
+      taken.clock_hz = m_bench.finish_block();
+      check_launches(m_bench.launcher);
+
+      if (!m_bench.is_gated() || !m_bench.rig.gate_stalled()) {
+        return events.get_duration() / static_cast<double>(launches());
+      }
+      m_bench.note_stall(host_seconds, is_retry);
+    }
+  }
+};
+
+class replayed_batches final : public batch_source {
+public:
+  using batch_source::batch_source;
+
+private:
+  double take_batch(block &taken) override {
+    if (!m_graph || m_captured_launches != launches()) {
+      m_graph.emplace(m_bench.stream, [this] { launch_into_capture(); });
+      m_captured_launches = launches();
+      // The first launch also uploads the graph.
+      m_graph->launch();
+    }
+    auto &events = m_bench.rig.timer(0);
+    // This one keeps the device busy while the host queues the next. A gate would do that too, but
+    // a large graph could overfill the queue behind it.
+    m_graph->launch();
+    events.start(m_bench.stream);
+    m_graph->launch();
+    events.stop(m_bench.stream);
+    taken.clock_hz = m_bench.finish_block();
+    return events.get_duration() / static_cast<double>(launches());
+  }
+
+  /// The launcher has worked until now, so what fails here fails because of the capture.
+  void launch_into_capture() {
+    try {
+      for (std::size_t i = 0; i < launches(); ++i) {
+        launch(1);
+        check_launches(m_bench.launcher);
+      }
+    } catch (const stop_runner_loop &) {
+      throw;
+    } catch (const std::exception &error) {
+      static_cast<void>(take_last_error(m_bench.launcher.last_error));
+      throw gpu::unavailable{
+          std::string{"a launcher cannot be captured if it waits, calls cudaMalloc or uses stream "
+                      "0. This one stopped with: "} +
+          error.what()};
+    }
+  }
+
+  std::optional<gpu::captured_graph> m_graph;
+  std::size_t m_captured_launches = 0;
 };
 
 /// Stops on precision or, if one is set, at the target time. `min_samples` counts launches.
@@ -128,11 +191,9 @@ private:
   double m_seconds = 0;
 };
 
-} // namespace
-
-void measure_batch(state &current, gpu_bench &bench, double cold_seconds) {
+void measure_batches(detail::state_data &data, gpu_bench &bench, batch_source &source,
+                     model::measurement_kind kind) {
   const stopwatch wall;
-  batch_source source{bench, cold_seconds};
   batch_criterion criterion{bench.chosen, source};
   sampling_rules rules;
   rules.criterion = &criterion;
@@ -140,11 +201,35 @@ void measure_batch(state &current, gpu_bench &bench, double cold_seconds) {
   rules.timeout = bench.chosen.timeout;
 
   auto taken = bench.sample_device(source, rules);
-  taken.record.kind = model::measurement_kind::batch;
+  taken.record.kind = kind;
   taken.record.cache = "hot";
+  taken.record.is_gated &= kind == model::measurement_kind::batch;
   taken.record.launches_per_sample = source.launches();
   taken.record.wall_seconds = wall.seconds();
-  summarize(std::move(taken), detail::access::data(current));
+  add_floor(data, bench, summarize(std::move(taken), data));
+}
+
+} // namespace
+
+bool can_batch(const user_launcher &launcher) {
+  namespace tag = detail::exec_flag;
+  return !launcher.has(tag::sync | tag::timer | tag::no_batch);
+}
+
+void measure_batch(detail::state_data &data, gpu_bench &bench) {
+  launched_batches source{bench, data.record.measurements.back().mean};
+  measure_batches(data, bench, source, model::measurement_kind::batch);
+}
+
+void measure_graph(detail::state_data &data, gpu_bench &bench) {
+  extra_pass{"nv/graph", "The graph time"}.run(data, bench.chosen, [&] {
+    if (!can_batch(bench.launcher)) {
+      throw gpu::unavailable{"a launcher with exec_tag::sync, exec_tag::timer or "
+                             "exec_tag::no_batch is not run back to back. Use --kernel-time."};
+    }
+    replayed_batches source{bench, data.record.measurements.back().mean};
+    measure_batches(data, bench, source, model::measurement_kind::graph);
+  });
 }
 
 } // namespace nvbench::measure

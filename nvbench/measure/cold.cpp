@@ -1,10 +1,10 @@
 #include <nvbench/measure/cold.hpp>
 
+#include <nvbench/measure/floor.hpp>
 #include <nvbench/measure/isolated_timer.hpp>
 #include <nvbench/measure/summaries.hpp>
 #include <nvbench/measure/warm_up.hpp>
 #include <nvbench/model/access.hpp>
-#include <nvbench/stats/description.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -127,34 +127,6 @@ private:
   double m_launcher_seconds = std::numeric_limits<double>::infinity();
 };
 
-double empty_pair_seconds(gpu_bench &bench) {
-  constexpr std::size_t pairs = 32;
-  auto &rig = bench.rig;
-  if (rig.learned.empty_pair_seconds < 0) {
-    rig.timer(pairs - 1);
-    bench.close_gate();
-    for (std::size_t i = 0; i < pairs; ++i) {
-      rig.timer(i).start(bench.stream);
-      rig.timer(i).stop(bench.stream);
-    }
-    bench.finish_block();
-    std::vector<double> seconds(pairs);
-    for (std::size_t i = 0; i < pairs; ++i) {
-      seconds[i] = rig.timer(i).get_duration();
-    }
-    rig.learned.empty_pair_seconds = stats::describe(seconds).mean;
-  }
-  return rig.learned.empty_pair_seconds;
-}
-
-/// Ungated events also time the host, so only a time of 0 gives an idle stream away there.
-bool timed_nothing(gpu_bench &bench, double mean) {
-  constexpr double longer_than_any_empty_pair = 10e-6;
-  constexpr double margin = 1.1;
-  return mean == 0 || (bench.is_gated() && mean < longer_than_any_empty_pair &&
-                       mean <= margin * empty_pair_seconds(bench));
-}
-
 } // namespace
 
 void measure_cold(state &current, gpu_bench &bench) {
@@ -173,9 +145,12 @@ void measure_cold(state &current, gpu_bench &bench) {
   taken.record.wall_seconds = wall.seconds();
 
   auto &data = detail::access::data(current);
-  if (timed_nothing(bench, summarize(std::move(taken), data).mean)) {
+  const auto &record = summarize(std::move(taken), data);
+  if (timed_nothing(bench, record.mean)) {
     data.warn("Nothing seems to have run on the timed stream. Launch on launch.get_stream(), or "
               "give your own stream to state.set_cuda_stream.");
+  } else if (!current.get_run_once()) {
+    add_floor(data, bench, record);
   }
 }
 

@@ -37,16 +37,19 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
 
   measure::gpu_bench bench{*data.device, launcher, detail::access::settings_of(current)};
   measure::measure_cold(current, bench);
-  const bool wants_batch = !launcher.has(flag::sync | flag::timer | flag::no_batch) &&
-                           !current.get_skip_batched() && !current.get_run_once();
+  const bool wants_batch =
+      measure::can_batch(launcher) && !current.get_skip_batched() && !current.get_run_once();
   if (wants_batch && !current.is_skipped()) {
-    measure::measure_batch(current, bench, data.record.measurements.back().mean);
+    measure::measure_batch(data, bench);
   }
   if (bench.has_abandoned_gate()) {
     data.warn("The launcher stalled behind the gate, so it was timed without one and its host time "
               "counts. It probably "
               "synchronizes: pass nvbench::exec_tag::sync. (Very many launches in one call, or "
               "serialized launches, do this too.)");
+  }
+  if (bench.chosen.graph) {
+    measure::measure_graph(data, bench);
   }
 }
 

@@ -70,7 +70,9 @@ void add_times(detail::state_data &data, const time_labels &labels,
   }
 }
 
-void add_rates(detail::state_data &data, const measurement_labels &labels, double mean) {
+void add_rates(detail::state_data &data, const measurement_record &record) {
+  const auto &labels = labels_of(record.kind);
+  const double mean = record.mean;
   if (data.record.element_count != 0) {
     add(data, labels.item_rate, static_cast<double>(data.record.element_count) / mean);
   }
@@ -84,7 +86,7 @@ void add_rates(detail::state_data &data, const measurement_labels &labels, doubl
       peak != 0) {
     const double utilization = bandwidth / static_cast<double>(peak);
     add(data, labels.utilization, utilization);
-    if (utilization > 1) {
+    if (utilization > 1 && !model::is_batched(record.kind)) {
       data.warn(fmt::format("The bandwidth is {:.0f}% of the device's peak. Either the declared "
                             "bytes are more than one launch moves, or the data stayed in L2.",
                             100 * utilization));
@@ -101,7 +103,9 @@ double mean_clock_hz(const measurement_record &record) {
 }
 
 void add_doubts(detail::state_data &data, const measurement_record &record) {
-  const auto *noun = record.kind == measurement_kind::batch ? "batches" : "samples";
+  const auto *noun = record.kind == measurement_kind::batch   ? "batches"
+                     : record.kind == measurement_kind::graph ? "graph replays"
+                                                              : "samples";
   if (record.throttled_samples != 0) {
     data.warn(
         fmt::format("The GPU was throttled: {} of {} {} ran under the throttle threshold, and "
@@ -125,7 +129,7 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
 } // namespace
 
 const measurement_record &summarize(series taken, detail::state_data &data) {
-  constexpr std::size_t most_summaries = 56;
+  constexpr std::size_t most_summaries = 64;
   data.record.summaries.reserve(most_summaries);
   auto &record = data.record.measurements.emplace_back(std::move(taken.record));
   const auto &labels = labels_of(record.kind);
@@ -144,9 +148,7 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
     add(data, labels.host_sample_size, static_cast<int64_t>(taken.host_seconds.size()));
   }
   add_times(data, labels.time, taken.seconds, center);
-  if (record.kind != measurement_kind::batch) {
-    add_rates(data, labels, center.mean);
-  }
+  add_rates(data, record);
   add(data, labels.walltime, record.wall_seconds);
   if (!record.clocks.empty()) {
     const double hz = mean_clock_hz(record);

@@ -5,12 +5,9 @@
 #include <array>
 
 namespace nvbench::measure {
-namespace {
-
-enum class shown : bool { no, yes };
 
 label make_label(std::string tag, std::string name, std::string description, std::string hint,
-                 shown is_shown = shown::no) {
+                 shown is_shown) {
   model::summary_label made{
       std::move(tag), std::move(name), std::move(description), std::move(hint), {}};
   if (is_shown == shown::no) {
@@ -18,6 +15,8 @@ label make_label(std::string tag, std::string name, std::string description, std
   }
   return model::intern(std::move(made));
 }
+
+namespace {
 
 /// `subject` ends each description, as in "Mean time of one isolated launch".
 time_labels make_time_labels(const std::string &prefix, const std::string &name,
@@ -62,7 +61,32 @@ measurement_labels make_labels(const std::string &prefix, std::string_view count
           make_label(prefix + "/sm_clock_rate/mean", "Clock Rate", "Mean SM clock over the samples",
                      "frequency"),
           make_label(prefix + "/sm_clock_rate/scaling/percent", "Clock Scaling",
-                     "That clock over the device's default", "percentage")};
+                     "That clock over the device's default", "percentage"),
+          make_label(prefix + "/time/gpu/floor", "Floor",
+                     "What an empty kernel reads when it is timed in this way", "duration")};
+}
+
+label relabel(label original, const std::string &name, shown is_shown) {
+  return make_label(original->tag, name, original->description.value_or(""),
+                    original->hint.value_or(""), is_shown);
+}
+
+/// For a state's further measurements, whose rates must not be taken for the cold ones.
+measurement_labels with_rates_named(const std::string &word, shown is_shown,
+                                    measurement_labels labels) {
+  labels.item_rate = relabel(labels.item_rate, word + " Elem/s", is_shown);
+  labels.byte_rate = relabel(labels.byte_rate, word + " BW", is_shown);
+  labels.utilization = relabel(labels.utilization, word + " BWUtil", shown::no);
+  return labels;
+}
+
+measurement_labels make_graph_labels() {
+  auto labels =
+      make_labels("nv/graph", "timed launches replayed from a graph",
+                  make_time_labels("nv/graph/time/gpu", "Graph GPU",
+                                   "time per launch in a graph, by CUDA events", shown::no));
+  labels.sample_size = relabel(labels.sample_size, "Graph Samples", shown::no);
+  return with_rates_named("Graph", shown::yes, labels);
 }
 
 measurement_labels make_cold_labels() {
@@ -82,14 +106,17 @@ measurement_labels make_cold_labels() {
 } // namespace
 
 const measurement_labels &labels_of(model::measurement_kind kind) {
-  static const std::array<measurement_labels, 3> labels{
+  static const std::array<measurement_labels, 4> labels{
       make_cold_labels(),
-      make_labels("nv/batch", "back-to-back launches",
-                  make_time_labels("nv/batch/time/gpu", "Batch GPU",
-                                   "time per launch in a batch, by CUDA events", shown::no)),
+      with_rates_named(
+          "Batch", shown::no,
+          make_labels("nv/batch", "back-to-back launches",
+                      make_time_labels("nv/batch/time/gpu", "Batch GPU",
+                                       "time per launch in a batch, by CUDA events", shown::no))),
       make_labels("nv/cpu_only", "calls",
                   make_time_labels("nv/cpu_only/time/cpu", "CPU Time",
-                                   "time of one call, on the host's clock", shown::yes))};
+                                   "time of one call, on the host's clock", shown::yes)),
+      make_graph_labels()};
   return labels[static_cast<std::size_t>(kind)];
 }
 

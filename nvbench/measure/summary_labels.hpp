@@ -7,6 +7,11 @@ namespace nvbench::measure {
 
 using label = const model::summary_label *;
 
+enum class shown : bool { no, yes };
+
+label make_label(std::string tag, std::string name, std::string description, std::string hint,
+                 shown is_shown = shown::no);
+
 struct time_labels {
   label min, max, mean, stdev, noise, q1, median, q3, iqr, relative_iqr, interval_low,
       interval_high;
@@ -20,6 +25,7 @@ struct measurement_labels {
   time_labels time;
   label item_rate, byte_rate, utilization;
   label walltime, clock, clock_scaling;
+  label floor;
 };
 
 const measurement_labels &labels_of(model::measurement_kind kind);

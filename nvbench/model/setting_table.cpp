@@ -41,6 +41,8 @@ const std::vector<setting_row> &setting_table() {
        "Run batches for this much GPU time, instead of until their mean is precise."},
       {"no-batch", "skip_batched", &settings::skip_batched, unit::none,
        "Take no batch measurement."},
+      {"graph", "graph", &settings::graph, unit::none,
+       "Also time batches that are replayed from a CUDA graph, free of the host's launch rate."},
       {"throttle-threshold", "throttle_threshold", &settings::throttle_threshold, unit::percent,
        "Drop samples taken below this share of the default SM clock; 0 is off."},
       {"throttle-recovery-delay", "throttle_recovery_delay", &settings::throttle_recovery_delay,

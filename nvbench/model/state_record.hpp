@@ -14,13 +14,13 @@
 
 namespace nvbench::model {
 
-enum class measurement_kind : std::uint8_t { cold, batch, cpu_only };
+enum class measurement_kind : std::uint8_t { cold, batch, cpu_only, graph };
 enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, run_once };
 enum class status : std::uint8_t { passed, skipped, failed };
 
 /// The enumerator's own name, as JSON holds it.
 inline std::string_view name_of(measurement_kind kind) {
-  return std::array{"cold", "batch", "cpu_only"}[static_cast<std::size_t>(kind)];
+  return std::array{"cold", "batch", "cpu_only", "graph"}[static_cast<std::size_t>(kind)];
 }
 inline std::string_view name_of(stop_reason reason) {
   return std::array{"criterion", "timeout", "sample_limit",
@@ -28,6 +28,11 @@ inline std::string_view name_of(stop_reason reason) {
 }
 inline std::string_view name_of(status outcome) {
   return std::array{"passed", "skipped", "failed"}[static_cast<std::size_t>(outcome)];
+}
+
+/// Whether each sample is a batch of launches on a hot cache.
+inline bool is_batched(measurement_kind kind) {
+  return kind == measurement_kind::batch || kind == measurement_kind::graph;
 }
 
 /// Consecutive samples that share one reading of the SM clock.

@@ -188,7 +188,7 @@ void json_state_writer::write(const model::benchmark_record &benchmark,
         write_summary(each);
       }
       for (const auto &taken : state.measurements) {
-        if (m_side_files && taken.kind != measurement_kind::batch && !taken.samples.empty()) {
+        if (m_side_files && !model::is_batched(taken.kind) && !taken.samples.empty()) {
           write_side_files(taken);
         }
       }

@@ -17,9 +17,8 @@ using model::status;
 
 std::string describe(const model::measurement_record &taken) {
   const auto launches = taken.sample_count() * taken.launches_per_sample;
-  const auto *name = taken.kind == measurement_kind::cold    ? "Cold"
-                     : taken.kind == measurement_kind::batch ? "Batch"
-                                                             : "CpuOnly";
+  const auto *name =
+      std::array{"Cold", "Batch", "CpuOnly", "Graph"}[static_cast<std::size_t>(taken.kind)];
   const auto *clock = taken.kind == measurement_kind::cpu_only ? "CPU" : "GPU";
   auto text = fmt::format("{}: {:.6f}ms {}, ", name, 1e3 * taken.mean, clock);
   if (taken.host_mean) {

@@ -23,7 +23,7 @@ struct measurement_tags {
   std::string_view clocks_file;
 };
 
-constexpr std::array<measurement_tags, 3> stored_tags{{
+constexpr std::array<measurement_tags, 4> stored_tags{{
     {measurement_kind::cold, "nv/cold/time/gpu/mean", "nv/cold/sample_size", "nv/cold/walltime",
      "nv/json/bin:nv/cold/sample_times", "nv/json/freqs-bin:nv/cold/sample_freqs"},
     {measurement_kind::batch,
@@ -37,6 +37,12 @@ constexpr std::array<measurement_tags, 3> stored_tags{{
      "nv/cpu_only/sample_size",
      "nv/cpu_only/walltime",
      "nv/json/bin:nv/cpu_only/sample_times",
+     {}},
+    {measurement_kind::graph,
+     "nv/graph/time/gpu/mean",
+     "nv/graph/sample_size",
+     "nv/graph/walltime",
+     {},
      {}},
 }};
 
@@ -128,7 +134,9 @@ void infer_measurement(const model::state_record &state, const measurement_tags 
                        side_file_reader *side_files, model::measurement_record &taken) {
   taken.has_method = false;
   // NVBench empties L2 by writing to it.
-  taken.cache = std::array{"dirty", "hot", ""}[static_cast<std::size_t>(tags.kind)];
+  taken.cache = model::is_batched(tags.kind)          ? "hot"
+                : tags.kind == measurement_kind::cold ? "dirty"
+                                                      : "";
   taken.mean = model::find_figure(state, tags.mean).value_or(0);
   const double count = model::find_figure(state, tags.sample_size).value_or(0);
   taken.absent_samples = count > 0 && count < 0x1p63 ? static_cast<std::uint64_t>(count) : 0;

@@ -1,0 +1,133 @@
+#include <nvbench/measure/floor.hpp>
+
+#include <nvbench/gpu/captured_graph.hpp>
+#include <nvbench/gpu/kernels.hpp>
+#include <nvbench/gpu/runtime.hpp>
+#include <nvbench/measure/summary_labels.hpp>
+#include <nvbench/stats/description.hpp>
+
+#include <fmt/format.h>
+
+namespace nvbench::measure {
+namespace {
+
+using gpu::launch_method;
+using step = std::function<void()>;
+
+constexpr std::size_t gated_floor_rounds = 32;
+constexpr std::size_t ungated_floor_rounds = 9;
+constexpr std::size_t batch_floor_rounds = 3;
+constexpr std::size_t batch_floor_launches = 128;
+
+struct floor_warning {
+  /// A mean under this many floors is near.
+  double factor;
+  std::string_view column;
+  std::string_view meaning;
+};
+
+floor_warning floor_warning_for(launch_method method) {
+  switch (method) {
+  case launch_method::batch:
+    return {1.5, "Batch GPU",
+            "it is probably the host's launch rate. --graph times launches without the host"};
+  case launch_method::graph:
+    return {1.5, "Graph GPU", "most of it is the cost of starting a kernel"};
+  default:
+    return {2, "GPU Time",
+            "most of it is the cost of a launch and its events. --kernel-time leaves that out"};
+  }
+}
+
+stats::description time_gated_rounds(gpu_bench &bench, const step &queue_work) {
+  auto &rig = bench.rig;
+  rig.timer(gated_floor_rounds - 1);
+  bench.close_gate();
+  for (std::size_t i = 0; i < gated_floor_rounds; ++i) {
+    rig.timer(i).start(bench.stream);
+    queue_work();
+    rig.timer(i).stop(bench.stream);
+  }
+  bench.finish_block();
+  std::vector<double> seconds(gated_floor_rounds);
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    seconds[i] = rig.timer(i).get_duration();
+  }
+  return stats::describe(seconds);
+}
+
+/// The median, since one pause of the host would spoil a floor that serves the whole run.
+double time_ungated_rounds(gpu_bench &bench, std::size_t rounds, const step &queue_work,
+                           const step &lead_in = nullptr) {
+  auto &events = bench.rig.timer(0);
+  std::vector<double> seconds(rounds);
+  for (auto &each : seconds) {
+    if (lead_in) {
+      lead_in();
+    }
+    events.start(bench.stream);
+    queue_work();
+    events.stop(bench.stream);
+    gpu::wait_for_stream(bench.stream);
+    each = events.get_duration();
+  }
+  return stats::describe(seconds).median;
+}
+
+double measure_floor(gpu_bench &bench, launch_method method) {
+  const auto launch_one = [&] { gpu::launch_empty(bench.stream); };
+  const auto launch_many = [&] {
+    for (std::size_t i = 0; i < batch_floor_launches; ++i) {
+      launch_one();
+    }
+  };
+  switch (method) {
+  case launch_method::gated: return time_gated_rounds(bench, launch_one).median;
+  case launch_method::ungated: return time_ungated_rounds(bench, ungated_floor_rounds, launch_one);
+  case launch_method::batch:
+    return time_ungated_rounds(bench, batch_floor_rounds, launch_many) / batch_floor_launches;
+  case launch_method::graph: break;
+  }
+  const gpu::captured_graph graph{bench.stream, launch_many};
+  const auto replay = [&] { graph.launch(); };
+  return time_ungated_rounds(bench, batch_floor_rounds, replay, replay) / batch_floor_launches;
+}
+
+launch_method method_of(const model::measurement_record &taken) {
+  switch (taken.kind) {
+  case model::measurement_kind::batch: return launch_method::batch;
+  case model::measurement_kind::graph: return launch_method::graph;
+  default: return taken.is_gated ? launch_method::gated : launch_method::ungated;
+  }
+}
+
+} // namespace
+
+void add_floor(detail::state_data &data, gpu_bench &bench, const model::measurement_record &taken) {
+  const auto method = method_of(taken);
+  auto &known = bench.rig.learned.floor_seconds[static_cast<std::size_t>(method)];
+  if (!known) {
+    known = measure_floor(bench, method);
+  }
+  data.record.summaries.push_back({labels_of(taken.kind).floor, *known, {}});
+  if (const auto warning = floor_warning_for(method); taken.mean < warning.factor * *known) {
+    data.warn(fmt::format("{} is near the {:.2f} us of an empty kernel, so {}.", warning.column,
+                          1e6 * *known, warning.meaning));
+  }
+}
+
+bool timed_nothing(gpu_bench &bench, double mean) {
+  constexpr double longer_than_any_empty_pair = 10e-6;
+  constexpr double margin = 1.1;
+  // Ungated events also time the host, so only a time of 0 gives an idle stream away there.
+  if (mean == 0 || !bench.is_gated() || mean >= longer_than_any_empty_pair) {
+    return mean == 0;
+  }
+  auto &empty_pair_seconds = bench.rig.learned.empty_pair_seconds;
+  if (empty_pair_seconds < 0) {
+    empty_pair_seconds = time_gated_rounds(bench, [] {}).mean;
+  }
+  return mean <= margin * empty_pair_seconds;
+}
+
+} // namespace nvbench::measure
