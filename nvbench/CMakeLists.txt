@@ -1,7 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
 list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$|/tool/[^/]+$")
 nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
-list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
+include(report/page/embed.cmake)
+nvbench_write_page_text("${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp")
+list(APPEND sources "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp" "${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp")
 set(generated_includes "${PROJECT_BINARY_DIR}/include")
 configure_file(detail/features.cuh.in "${generated_includes}/nvbench/detail/features.cuh")
 

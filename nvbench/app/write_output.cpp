@@ -2,6 +2,7 @@
 
 #include <nvbench/app/destination.hpp>
 #include <nvbench/report/csv.hpp>
+#include <nvbench/report/html.hpp>
 #include <nvbench/report/json.hpp>
 #include <nvbench/report/markdown.hpp>
 
@@ -47,6 +48,7 @@ void write_report(report::text_sink &out, model::output_format format,
   switch (format) {
   case model::output_format::markdown: return report::write_markdown(out, results);
   case model::output_format::csv: return report::write_csv(out, results);
+  case model::output_format::html: return report::write_html(out, results);
   case model::output_format::json: return report::write_json(out, results);
   case model::output_format::jsonbin:
     return report::write_json(out, results,

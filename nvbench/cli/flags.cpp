@@ -256,19 +256,21 @@ std::string read_destination(const std::string &text) {
 }
 
 flag_group output_flags() {
-  return {"Output (OUT is a file, stdout, stderr, or - for stdout; give as many as you like)",
-          {{{"--markdown", "--md"}, "OUT", "Write Markdown.", writes(output_format::markdown)},
-           {{"--csv"}, "OUT", "Write one CSV table.", writes(output_format::csv)},
-           {{"--json"}, "OUT", "Write JSON.", writes(output_format::json)},
-           {{"--jsonbin"},
-            "FILE",
-            "Write JSON, and the samples in binary files beside it.",
-            writes(output_format::jsonbin, read_file_name)},
-           {{"--quiet", "-q"},
-            "",
-            "Leave out the default Markdown on stdout.",
-            sets(&options::is_quiet, true)},
-           {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}};
+  return {
+      "Output (OUT is a file, stdout, stderr, or - for stdout; give as many as you like)",
+      {{{"--markdown", "--md"}, "OUT", "Write Markdown.", writes(output_format::markdown)},
+       {{"--csv"}, "OUT", "Write one CSV table.", writes(output_format::csv)},
+       {{"--json"}, "OUT", "Write JSON.", writes(output_format::json)},
+       {{"--jsonbin"},
+        "FILE",
+        "Write JSON, and the samples in binary files beside it.",
+        writes(output_format::jsonbin, read_file_name)},
+       {{"--html"}, "OUT", "Write one page with tables and charts.", writes(output_format::html)},
+       {{"--quiet", "-q"},
+        "",
+        "Leave out the default Markdown on stdout.",
+        sets(&options::is_quiet, true)},
+       {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}};
 }
 
 std::vector<flag_group> flag_groups() {

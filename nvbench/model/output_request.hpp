@@ -6,7 +6,7 @@
 
 namespace nvbench::model {
 
-enum class output_format : std::uint8_t { markdown, csv, json, jsonbin };
+enum class output_format : std::uint8_t { markdown, csv, json, jsonbin, html };
 
 struct output_request {
   output_format format = output_format::markdown;

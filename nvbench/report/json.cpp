@@ -58,7 +58,7 @@ void write_context(json_writer &json, const model::context_record &context) {
 /// `run` is a run, or a source of merged results.
 template <typename Run>
 void write_origin(json_writer &json, const Run &run) {
-  write_array(json.key("argv"), inline_items, run.args, [&](const auto &arg) { json.write(arg); });
+  json.key("argv").write_all(run.args);
   json.key("version").object(lines, [&] { write_versions(json, run.version); });
   write_context(json.key("context"), run.contexts.front());
   json.key("resumed_contexts").array(lines, [&] {
@@ -163,8 +163,7 @@ void write_json(text_sink &out, const model::results &results, const side_file_w
     json.key("index").write(index);
     write_settings(json, benchmark.chosen, benchmark.foreign);
     json.key("is_cpu_only").write(benchmark.is_cpu_only);
-    write_array(json.key("devices"), inline_items, model::device_ids(benchmark),
-                [&](int id) { json.write(id); });
+    json.key("devices").write_all(model::device_ids(benchmark));
     write_axes(json, benchmark, inactive_types::marked);
     json.key("states").array(lines, [&] {
       results.for_each_state(

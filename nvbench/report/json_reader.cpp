@@ -25,7 +25,7 @@ model::device_record read_device(json_node stored) {
   if (const auto ecc = stored["ecc_state"]) {
     device.has_ecc = ecc.truth();
   }
-  for (const auto member : stored.members()) {
+  for (const auto member : stored.members().few()) {
     if (member.kind() == json_kind::number && member.key() != "id") {
       device.properties.set_int64(member.key(), member.integer());
     }
@@ -40,7 +40,7 @@ model::context_record read_context(json_node stored, const device_records &liste
     context.*key.field = stored[key.name].text_or_empty();
   }
   context.first_state = stored["first_state"] ? stored["first_state"].count() : 0;
-  for (const auto each : stored["gpu_uuids"].elements()) {
+  for (const auto each : stored["gpu_uuids"].elements().few()) {
     model::device_record device;
     device.id = static_cast<int>(context.devices.size());
     device.uuid = each.text();
@@ -115,7 +115,7 @@ stored_results read_file(const std::string &path, const read_options &options) {
 
   stored_results results;
   device_records devices;
-  for (const auto each : root["devices"].elements()) {
+  for (const auto each : root["devices"].elements().few()) {
     devices.push_back(read_device(each));
   }
   read_origin(root["meta"], devices, results.run);

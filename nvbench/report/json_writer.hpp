@@ -54,6 +54,25 @@ public:
     maybe ? write(*maybe) : write_raw("null");
   }
 
+  /// An array on one line.
+  template <typename Items>
+  void write_all(const Items &items) {
+    array(layout::one_line, [&] {
+      for (const auto &item : items) {
+        write(item);
+      }
+    });
+  }
+  /// An array on one line, with an object for each item.
+  template <typename Items, typename WriteMembers>
+  void write_objects(const Items &items, WriteMembers write_members) {
+    array(layout::one_line, [&] {
+      for (const auto &item : items) {
+        object(layout::one_line, [&] { write_members(item); });
+      }
+    });
+  }
+
   /// `json` is one or more elements or members that are already JSON.
   void write_raw(std::string_view json);
   /// `text` holds nothing that needs escaping.

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <set>
 
 namespace nvbench::report {
 namespace {
@@ -44,37 +43,13 @@ model::axis read_axis(json_node stored) {
       read.stored_labels.emplace_back(each["input_string"].text());
     }
   }
-  // Labels that were rounded until two are the same would give two states one name.
-  auto &labels = read.stored_labels;
-  if (std::set<std::string>(labels.begin(), labels.end()).size() != labels.size()) {
-    labels.clear();
-  }
+  drop_ambiguous_labels(read);
   return read;
 }
 
 bool has_type_of(const model::axis &of, const model::value &held) {
   return model::type_name(held) ==
          (of.kind == axis_kind::type ? "string" : model::kind_name(of.kind));
-}
-
-/// Two types may have one name, and then only the state's index tells them apart.
-void prefer_indexed_types(const model::benchmark_record &benchmark, std::uint64_t index,
-                          std::vector<std::size_t> &positions) {
-  for (auto i = positions.size(); i-- > 0;) {
-    const auto &each = benchmark.axes[i];
-    if (each.kind != axis_kind::type) {
-      continue;
-    }
-    const auto type = index % each.types.size();
-    index /= each.types.size();
-    const auto &active = each.active_types;
-    if (type != active[positions[i]] &&
-        each.types[type].input_string == each.types[active[positions[i]]].input_string) {
-      if (const auto found = std::find(active.begin(), active.end(), type); found != active.end()) {
-        positions[i] = static_cast<std::size_t>(found - active.begin());
-      }
-    }
-  }
 }
 
 void place_on_axes(json_node stored, model::benchmark_record &benchmark,
@@ -101,14 +76,19 @@ void place_on_axes(json_node stored, model::benchmark_record &benchmark,
     }
     positions.push_back(std::move(found));
   }
-  if (model::configuration_count(benchmark) == UINT64_MAX) {
+  const auto configurations = model::configuration_count(benchmark);
+  if (configurations == UINT64_MAX) {
     stored["axes"].refuse("have too many combinations");
   }
   for (std::size_t i = 0; i < states.size(); ++i) {
-    if (const auto index = states[i].type_config_index) {
-      prefer_indexed_types(benchmark, *index, positions[i]);
+    // Where an axis lists a value twice, only the states' order tells which of the two one had.
+    const auto in_order = i % configurations;
+    auto firsts = model::axis_positions(benchmark, in_order);
+    for (std::size_t k = 0; k < firsts.size(); ++k) {
+      firsts[k] = indices[k].find_or_add(benchmark.axes[k].value_at(firsts[k]));
     }
-    states[i].record.place.configuration = model::configuration_at(benchmark, positions[i]);
+    states[i].record.place.configuration =
+        firsts == positions[i] ? in_order : model::configuration_at(benchmark, positions[i]);
   }
 }
 
@@ -169,7 +149,7 @@ void read_benchmark(json_node stored, std::vector<unplaced_state> states, stored
     stored["states"].refuse("is missing, so this is a list of benchmarks and not a result");
   }
   read_settings(stored, benchmark.chosen, benchmark.foreign);
-  for (const auto each : stored["axes"].elements()) {
+  for (const auto each : stored["axes"].elements().few()) {
     benchmark.axes.push_back(read_axis(each));
   }
   std::stable_partition(benchmark.axes.begin(), benchmark.axes.end(),

@@ -101,7 +101,7 @@ void read_method(json_node stored, model::measurement_record &taken) {
                                 [](auto each) { return model::name_of(each); });
   taken.launches_per_sample = method["launches_per_sample"].count();
   taken.criterion = method["criterion"].text_or_empty();
-  for (const auto parameter : method["criterion_params"].members()) {
+  for (const auto parameter : method["criterion_params"].members().few()) {
     taken.criterion_parameters.set_value(parameter.key(), parameter.scalar());
   }
   if (taken.kind != measurement_kind::cpu_only) {

@@ -69,7 +69,7 @@ void read_settings(json_node stored, model::settings &chosen, model::foreign_set
       foreign.mark_unrecorded(setting);
     }
   }
-  for (const auto member : stored.members()) {
+  for (const auto member : stored.members().few()) {
     if (is_foreign_setting(member)) {
       foreign.others.set_value(member.key(), member.scalar());
     }
@@ -120,9 +120,6 @@ unplaced_state state_reader::read(json_node stored) {
   auto &state = read.record;
   read_settings(stored, state.chosen, state.foreign);
   state.place.device = read_device_id(stored["device"]);
-  if (const auto index = stored["type_config_index"]) {
-    read.type_config_index = index.count();
-  }
   if (const auto source = stored["source"]) {
     state.source = static_cast<std::uint32_t>(source.count(INT_MAX));
   }

@@ -29,7 +29,6 @@ void read_settings(json_node stored, model::settings &chosen, model::foreign_set
 struct unplaced_state {
   model::state_record record;
   std::vector<named_values::entry> axis_values;
-  std::optional<std::uint64_t> type_config_index;
 };
 
 class state_reader {

@@ -1,10 +1,9 @@
 #include <nvbench/report/read_stream.hpp>
 
+#include <nvbench/report/read_source.hpp>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include <fstream>
-#include <system_error>
 
 namespace nvbench::report {
 namespace {
@@ -12,7 +11,8 @@ namespace {
 /// Sends the values inside a state to one tree, and all others to another.
 class state_splitter {
 public:
-  explicit state_splitter(const state_node_visitor &visit) : m_visit{visit} {}
+  state_splitter(text_source &source, const state_node_visitor &visit)
+      : m_source{source}, m_visit{visit} {}
 
   bool add_key(std::string_view key) {
     (m_state.depth() != 0 ? m_state : m_rest).add_key(key);
@@ -21,6 +21,7 @@ public:
 
   bool add(json_kind kind, std::string_view text = {}) {
     constexpr std::size_t deepest = 64;
+    m_source.mark_value();
     if (m_rest.depth() + m_state.depth() > deepest) {
       throw damaged_file{fmt::format("it is nested more than {} deep", deepest)};
     }
@@ -50,6 +51,27 @@ public:
     return true;
   }
 
+  /// `parsers_words` is as `[id] parse error at line 1, column 2: context - cause; last read: ...`.
+  [[noreturn]] void refuse_syntax(std::string_view parsers_words) const {
+    if (m_source.is_empty()) {
+      throw damaged_file{"it is empty"};
+    }
+    const auto between = [&](std::string_view before, std::string_view after) {
+      const auto start = parsers_words.find(before);
+      const auto rest =
+          start == std::string_view::npos ? "" : parsers_words.substr(start + before.size());
+      return rest.substr(0, rest.find(after));
+    };
+    const auto place = between("parse error", ":");
+    if (place.empty()) {
+      throw damaged_file{"it holds a number that is too large"};
+    }
+    throw damaged_file{
+        m_source.has_ended()
+            ? fmt::format("it ends{} before its JSON does, so it may have been cut short", place)
+            : fmt::format("it is not JSON{} ({:.80})", place, between(" - ", "; last read"))};
+  }
+
   json_tree take_rest() { return std::move(m_rest); }
 
 private:
@@ -68,6 +90,7 @@ private:
     }
   }
 
+  text_source &m_source;
   const state_node_visitor &m_visit;
   json_tree m_rest;
   json_tree m_state;
@@ -94,20 +117,22 @@ struct sax_handler : state_splitter {
   bool start_array(std::size_t) { return add(json_kind::array); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
-  static bool parse_error(std::size_t offset, const std::string &, const std::exception &) {
-    throw damaged_file{fmt::format("it is not valid JSON at byte {}", offset)};
+  bool parse_error(std::size_t, const std::string &, const std::exception &error) {
+    refuse_syntax(error.what());
   }
 };
 
 } // namespace
 
-json_tree stream_states(const std::string &path, std::uint64_t, const state_node_visitor &visit) {
-  std::ifstream file{path};
-  if (!file) {
-    throw std::system_error{errno, std::generic_category()};
+json_tree stream_states(const std::string &path, std::uint64_t most_bytes,
+                        const state_node_visitor &visit) {
+  text_source source{path, most_bytes};
+  sax_handler handler{source, visit};
+  nlohmann::json::sax_parse(text_source::iterator{source}, text_source::iterator{source}, &handler);
+  // The parser takes a zero byte for the end.
+  if (!source.has_ended()) {
+    throw damaged_file{"a zero byte follows its JSON"};
   }
-  sax_handler handler{visit};
-  nlohmann::json::sax_parse(file, &handler);
   return handler.take_rest();
 }
 

@@ -78,6 +78,14 @@ std::size_t json_node::size() const {
   return children;
 }
 
+json_node json_node::few() const {
+  constexpr std::size_t most_children = 4096;
+  if (size() > most_children) {
+    refuse(fmt::format("has more than {} entries", most_children));
+  }
+  return *this;
+}
+
 json_node json_node::container(json_kind wanted) const {
   if (*this && kind() != wanted) {
     refuse_as_not(wanted == json_kind::array ? "a list" : "an object");

@@ -82,6 +82,8 @@ public:
   [[nodiscard]] iterator begin() const;
   [[nodiscard]] iterator end() const;
   [[nodiscard]] std::size_t size() const;
+  /// This node, unless it has so many children that a search for each would be slow.
+  [[nodiscard]] json_node few() const;
 
   [[nodiscard]] std::string_view text() const;
   /// Empty for a null.

@@ -1,8 +1,16 @@
 #include <nvbench/report/stored_axis.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace nvbench::report {
+
+void drop_ambiguous_labels(model::axis &labelled) {
+  auto &labels = labelled.stored_labels;
+  if (std::set<std::string>(labels.begin(), labels.end()).size() != labels.size()) {
+    labels.clear();
+  }
+}
 
 axis_index::axis_index(model::axis &indexed) : m_axis{&indexed} {
   for (std::size_t position = 0; position < indexed.size(); ++position) {

@@ -9,6 +9,9 @@
 
 namespace nvbench::report {
 
+/// Labels that were rounded until two are the same would give two states one name.
+void drop_ambiguous_labels(model::axis &labelled);
+
 /// Finds values on an axis, and extends the axis with those that it lacks.
 class axis_index {
 public:

@@ -2,31 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
 
 namespace nvbench::report {
 namespace {
 
-struct scale {
-  std::string_view hint;
-  std::string_view csv_suffix;
-  /// The first unit's size, and each next one's ratio to the last.
-  double smallest;
-  double step;
-  std::array<std::string_view, 5> units;
-};
-
-constexpr std::array<scale, 5> scales{{
-    {"duration", " (sec)", 1e-9, 1000, {" ns", " us", " ms", " s"}},
-    {"item_rate", " (elem/sec)", 1, 1000, {"", "K", "M", "G", "T"}},
-    {"bytes", " (bytes)", 1, 1024, {" B", " KiB", " MiB", " GiB", " TiB"}},
-    {"byte_rate", " (bytes/sec)", 1, 1000, {" B/s", " KB/s", " MB/s", " GB/s", " TB/s"}},
-    {"frequency", "", 1, 1000, {" Hz", " KHz", " MHz", " GHz"}},
-}};
-
-const scale *scale_of(std::string_view hint) {
-  for (const auto &each : scales) {
+const unit_scale *scale_of(std::string_view hint) {
+  for (const auto &each : unit_scales) {
     if (each.hint == hint) {
       return &each;
     }
@@ -34,7 +16,7 @@ const scale *scale_of(std::string_view hint) {
   return nullptr;
 }
 
-std::string scaled(double number, const scale &units) {
+std::string scaled(double number, const unit_scale &units) {
   number /= units.smallest;
   std::size_t unit = 0;
   // What would round up to 1000.000 moves to the next unit too.

@@ -3,10 +3,28 @@
 
 #include <nvbench/model/summary_record.hpp>
 
+#include <array>
 #include <string>
 #include <string_view>
 
 namespace nvbench::report {
+
+struct unit_scale {
+  std::string_view hint;
+  std::string_view csv_suffix;
+  /// The first unit's size, and each next one's ratio to the last.
+  double smallest;
+  double step;
+  std::array<std::string_view, 5> units;
+};
+
+inline constexpr std::array<unit_scale, 5> unit_scales{{
+    {"duration", " (sec)", 1e-9, 1000, {" ns", " us", " ms", " s"}},
+    {"item_rate", " (elem/sec)", 1, 1000, {"", "K", "M", "G", "T"}},
+    {"bytes", " (bytes)", 1, 1024, {" B", " KiB", " MiB", " GiB", " TiB"}},
+    {"byte_rate", " (bytes/sec)", 1, 1000, {" B/s", " KB/s", " MB/s", " GB/s", " TB/s"}},
+    {"frequency", "", 1, 1000, {" Hz", " KHz", " MHz", " GHz"}},
+}};
 
 /// As `5.000 us`, `2.00%`, `63.940G`, `64.000 MiB`, `476.387 GB/s` or `528x`. A string, or a
 /// number with an unknown hint, is shown plainly.

@@ -13,6 +13,11 @@
 #include <filesystem>
 
 namespace nvbench::tool {
+namespace {
+
+std::string input_path(const std::string &typed) { return typed == "-" ? "/dev/stdin" : typed; }
+
+} // namespace
 
 std::optional<arguments> read_arguments(const invocation &call, syntax accepted) {
   const auto asks = [](cli::action wanted) {
@@ -40,6 +45,15 @@ std::optional<arguments> read_arguments(const invocation &call, syntax accepted)
   return std::nullopt;
 }
 
+cli::flag output_flag(model::output_format format, std::string help) {
+  return {{"--output", "-o"},
+          "OUT",
+          std::move(help),
+          [=](cli::options &parsed, const std::string &text) {
+            parsed.outputs = {{format, cli::read_destination(text)}};
+          }};
+}
+
 const std::string &only_file(const invocation &call, const arguments &given) {
   if (given.operands.empty()) {
     cli::refuse("{} needs a JSON result; name its file", call.name);
@@ -52,9 +66,14 @@ const std::string &only_file(const invocation &call, const arguments &given) {
 }
 
 report::stored_results read_input(const std::string &path, const report::read_options &options) {
-  auto results = report::read_results(path == "-" ? "/dev/stdin" : path, options);
+  auto results = report::read_results(input_path(path), options);
   std::for_each(results.notes.begin(), results.notes.end(), run::tell_user);
   return results;
+}
+
+bool would_replace(const std::string &destination, const std::string &input) {
+  // A file may be named `stdout`.
+  return app::have_same_target(destination, std::filesystem::path{"."} / input_path(input));
 }
 
 model::report_request plan_outputs(const cli::options &options,
@@ -63,7 +82,7 @@ model::report_request plan_outputs(const cli::options &options,
   request.journal.clear();
   for (const auto &output : request.outputs) {
     for (const auto &input : inputs) {
-      if (app::have_same_target(output.destination, std::filesystem::absolute(input))) {
+      if (would_replace(output.destination, input)) {
         cli::refuse("An output would replace the input {}; choose another path", cli::shown(input));
       }
     }

@@ -38,11 +38,17 @@ struct arguments {
 /// Nothing after it has answered `--help` or `--version`.
 std::optional<arguments> read_arguments(const invocation &call, syntax accepted);
 
+/// `--output` or `-o`, which sets the one output of the options.
+cli::flag output_flag(model::output_format format, std::string help);
+
 /// The one operand of a command that takes one file.
 const std::string &only_file(const invocation &call, const arguments &given);
 
 /// Reads a result, and tells the user of what was left out.
 report::stored_results read_input(const std::string &path, const report::read_options & = {});
+
+/// `destination` is one that `plan_outputs` gave, and `input` is as the user named it.
+bool would_replace(const std::string &destination, const std::string &input);
 
 /// Checks the outputs as a benchmark does, and that none is among `inputs`. Markdown goes to stdout
 /// unless another output does or the options are quiet. It touches no file.

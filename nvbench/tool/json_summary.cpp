@@ -6,21 +6,16 @@
 namespace nvbench::tool {
 
 int json_summary(const invocation &call) {
-  std::string destination = "stdout";
-  const cli::flag output{
-      {"--output", "-o"},
-      "FILE",
-      "Write to this file instead of stdout.",
-      [&](cli::options &, const std::string &text) { destination = cli::read_destination(text); }};
-  auto given = read_arguments(call, {"[-o FILE] RESULT",
+  const auto output =
+      output_flag(model::output_format::markdown, "Write to this file instead of stdout.");
+  auto given = read_arguments(call, {"[-o OUT] FILE",
                                      "Prints the tables of a JSON result as Markdown.\n",
                                      {{"Output", {output}}}});
   if (!given) {
     return app::exit_status::success;
   }
   const auto &file = only_file(call, *given);
-  given->options.outputs = {{model::output_format::markdown, destination}};
-  given->options.is_quiet = true;
+  given->options.is_quiet = !given->options.outputs.empty();
   const auto request = plan_outputs(given->options, {file});
   report::read_options tables_only;
   tables_only.reads_side_files = false;

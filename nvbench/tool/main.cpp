@@ -5,6 +5,7 @@
 #include <nvbench/model/choices.hpp>
 #include <nvbench/tool/command.hpp>
 #include <nvbench/tool/json_summary.hpp>
+#include <nvbench/tool/merge.hpp>
 #include <nvbench/tool/show.hpp>
 
 #include <csignal>
@@ -26,6 +27,7 @@ struct command {
 std::vector<command> commands() {
   return {
       {"show", "Write a stored result as Markdown, CSV, JSON or HTML.", show},
+      {"merge", "Join results into one.", merge},
       {"nvbench-json-summary", "Print a stored result's tables.", json_summary},
   };
 }

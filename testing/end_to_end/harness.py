@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("NVBENCH_BIN", ROOT / "build" / "bin"))
 HOST = BIN / "nvbench.test.host"
 DEVICE = BIN / "nvbench.test.device"
+TOOL = BIN / "nvbench"
 MAINS = BIN / "nvbench.test.mains"
 
 # Exact times whatever else the machine is doing, and no waiting for them.

@@ -1,0 +1,61 @@
+#include <nvbench/report/html_page.hpp>
+
+#include <nvbench/report/units.hpp>
+
+#include <cmath>
+
+namespace nvbench::report {
+namespace {
+
+constexpr std::string_view page_head = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+)";
+
+/// In JSON a `<` can stand only inside a string. Without any, no text can end the script element.
+void write_without_angles(text_sink &out, std::string_view json) {
+  for (auto angle = json.find('<'); angle != std::string_view::npos; angle = json.find('<')) {
+    out << json.substr(0, angle) << "\\u003c";
+    json.remove_prefix(angle + 1);
+  }
+  out << json;
+}
+
+void write_unit_scales(json_writer &json) {
+  for (const auto &each : unit_scales) {
+    json.key(each.hint).object(page_layout, [&] {
+      json.key("smallest").write(each.smallest);
+      json.key("step").write(each.step);
+      json.key("units").write_all(each.units);
+    });
+  }
+}
+
+} // namespace
+
+void write_page(text_sink &out, std::string_view title, std::string_view script,
+                const std::function<void(json_writer &)> &write_members) {
+  out << page_head << "<title>" << title << "</title>\n<style>\n"
+      << page_text::style
+      << "</style>\n</head>\n<body>\n<noscript>This report needs JavaScript.</noscript>\n"
+         "<script type=\"application/json\" id=\"data\">";
+  text_sink data{[&](std::string_view piece) { write_without_angles(out, piece); }};
+  json_writer json{data};
+  json.object(page_layout, [&] {
+    json.key("scales").object(page_layout, [&] { write_unit_scales(json); });
+    write_members(json);
+  });
+  data.flush();
+  out << "</script>\n<script>\n\"use strict\";\n" << script << "</script>\n</body>\n</html>\n";
+}
+
+void write_rounded(json_writer &json, std::optional<double> number) {
+  json.write_raw(number && std::isfinite(*number) ? fmt::format("{:.7g}", *number) : "null");
+}
+
+} // namespace nvbench::report

@@ -1,0 +1,219 @@
+#include <nvbench/report/merge.hpp>
+
+#include <nvbench/model/usage_error.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/merge_axes.hpp>
+#include <nvbench/report/merge_origins.hpp>
+#include <nvbench/report/stored_axis.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace nvbench::report {
+namespace {
+
+/// One input's share of a merged benchmark.
+struct benchmark_part {
+  std::size_t input;
+  const model::benchmark_record *record;
+  std::vector<model::state_record> *states;
+};
+
+/// Only benchmarks that agree in this can share a table.
+auto shape_of(const model::benchmark_record &benchmark) {
+  std::multiset<std::pair<std::string, model::axis_kind>> axes;
+  for (const auto &each : benchmark.axes) {
+    axes.emplace(each.name, each.kind);
+  }
+  return std::tuple{benchmark.name, benchmark.is_cpu_only, axes};
+}
+
+std::size_t index_of_axis(const model::benchmark_record &benchmark, const model::axis &like) {
+  const auto &axes = benchmark.axes;
+  const auto is_like = [&](const auto &each) {
+    return each.name == like.name && each.kind == like.kind;
+  };
+  return static_cast<std::size_t>(std::find_if(axes.begin(), axes.end(), is_like) - axes.begin());
+}
+
+class merger {
+public:
+  explicit merger(std::vector<merge_input> inputs)
+      : m_inputs{std::move(inputs)},
+        m_merged{{}, std::vector<std::uint64_t>(m_inputs.size())},
+        m_numbers{merge_origins(m_inputs, m_merged.results)} {}
+
+  merged_results merge() && {
+    for (const auto &parts : group_benchmarks()) {
+      add_benchmark(parts);
+    }
+    conclude();
+    return std::move(m_merged);
+  }
+
+private:
+  /// A device and a configuration.
+  using spot = std::pair<std::optional<int>, std::uint64_t>;
+
+  std::vector<std::vector<benchmark_part>> group_benchmarks() {
+    using shape = decltype(shape_of({}));
+    std::map<std::pair<shape, std::size_t>, std::size_t> group_indices;
+    std::map<std::string, std::size_t> first_inputs;
+    std::vector<std::vector<benchmark_part>> groups;
+    for (std::size_t input = 0; input < m_inputs.size(); ++input) {
+      auto &[file, results] = m_inputs[input];
+      std::map<shape, std::size_t> occurrences;
+      for (std::size_t i = 0; i < results.states.size(); ++i) {
+        const auto &benchmark = results.run.benchmarks[i];
+        const auto its_shape = shape_of(benchmark);
+        const auto [found, is_new] =
+            group_indices.try_emplace({its_shape, occurrences[its_shape]++}, groups.size());
+        if (is_new) {
+          groups.emplace_back();
+          if (first_inputs.try_emplace(benchmark.name, input).first->second != input) {
+            note(fmt::format("The benchmark '{}' of '{}' stays apart from an earlier one of that "
+                             "name, as its axes or its occurrence differ.",
+                             benchmark.name, file));
+          }
+        }
+        groups[found->second].push_back({input, &benchmark, &results.states[i]});
+      }
+    }
+    return groups;
+  }
+
+  model::benchmark_record joined_record(const std::vector<benchmark_part> &parts) const {
+    auto joined = *parts.front().record;
+    for (auto &each : joined.axes) {
+      std::vector<const model::axis *> axes;
+      axes.reserve(parts.size());
+      for (const auto &part : parts) {
+        axes.push_back(&part.record->axes[index_of_axis(*part.record, each)]);
+      }
+      each = union_of(axes);
+    }
+    if (model::configuration_count(joined) == UINT64_MAX) {
+      throw model::usage_error{one_line(fmt::format(
+          "The axes of '{}' would have too many combinations; merge fewer files.", joined.name))};
+    }
+    std::set<int> ids;
+    for (const auto &part : parts) {
+      for (const int id : model::device_ids(*part.record)) {
+        ids.insert(m_numbers[part.input].device_ids.at(id));
+      }
+    }
+    joined.devices.emplace(ids.begin(), ids.end());
+    return joined;
+  }
+
+  spot new_spot(const benchmark_part &part, const spot &old) {
+    const auto &joined = m_merged.results.run.benchmarks.back();
+    const auto old_positions = model::axis_positions(*part.record, old.second);
+    std::vector<std::size_t> positions;
+    for (const auto &each : joined.axes) {
+      const auto i = index_of_axis(*part.record, each);
+      positions.push_back(
+          m_indices[positions.size()].find_or_add(part.record->axes[i].value_at(old_positions[i])));
+    }
+    return {old.first ? std::optional{m_numbers[part.input].device_ids.at(*old.first)}
+                      : std::nullopt,
+            model::configuration_at(joined, positions)};
+  }
+
+  void add_benchmark(const std::vector<benchmark_part> &parts) {
+    auto &results = m_merged.results;
+    auto &joined = results.run.benchmarks.emplace_back(joined_record(parts));
+    m_indices = std::vector<axis_index>(joined.axes.begin(), joined.axes.end());
+
+    // An axis may list a value twice, so a state is known by its spot and its occurrence there.
+    std::map<std::pair<spot, std::size_t>, std::pair<std::size_t, model::state_record *>> kept;
+    std::set<spot> filled;
+    for (const auto &part : parts) {
+      std::map<spot, std::size_t> occurrences;
+      for (auto &state : *part.states) {
+        const auto at = new_spot(part, {state.place.device, state.place.configuration});
+        state.place = {static_cast<std::uint32_t>(results.states.size()), at.first, at.second};
+        state.source = m_numbers[part.input].first_source + state.source.value_or(0);
+        auto &[input, holder] = kept[{at, occurrences[at]++}];
+        if (holder != nullptr) {
+          ++m_merged.replaced_states[input];
+        }
+        input = part.input;
+        holder = &state;
+        filled.insert(at);
+      }
+    }
+    for (const auto &part : parts) {
+      count_missing(part, filled);
+    }
+    auto &states = results.states.emplace_back();
+    states.reserve(kept.size());
+    for (const auto &each : kept) {
+      states.push_back(std::move(*each.second.second));
+    }
+  }
+
+  /// What a partial input left undone is missing unless another input did it.
+  void count_missing(const benchmark_part &part, std::set<spot> &accounted_for) {
+    if (m_inputs[part.input].results.partial_reason.empty()) {
+      return;
+    }
+    // Only an earlier merge can have more, and what is counted by then is enough to be partial.
+    auto left = model::max_states;
+    const auto configurations = model::configuration_count(*part.record);
+    for (const auto device : model::device_slots(*part.record)) {
+      for (std::uint64_t i = 0; i < configurations && left != 0; ++i, --left) {
+        if (accounted_for.insert(new_spot(part, {device, i})).second) {
+          ++m_missing_by_input[part.input];
+        }
+      }
+    }
+  }
+
+  void conclude() {
+    auto &results = m_merged.results;
+    results.run.planned_states = results.view().counts.total();
+    for (const auto &[input, missing] : m_missing_by_input) {
+      results.run.planned_states += missing;
+      results.partial_reason +=
+          fmt::format("{}In '{}': {}", results.partial_reason.empty() ? "" : " ",
+                      m_inputs[input].file, m_inputs[input].results.partial_reason);
+    }
+    for (std::size_t input = 0; input < m_inputs.size(); ++input) {
+      if (const auto replaced = m_merged.replaced_states[input]; replaced != 0) {
+        note(fmt::format(
+            "Of the states in '{}', {} also in a later file, whose results are the ones kept.",
+            m_inputs[input].file, replaced == 1 ? "1 is" : fmt::format("{} are", replaced)));
+      }
+    }
+    // Benchmarks of different programs may have had one index.
+    std::set<std::size_t> indices;
+    for (auto &benchmark : results.run.benchmarks) {
+      if (indices.count(benchmark.index) != 0) {
+        benchmark.index = *indices.rbegin() + 1;
+      }
+      indices.insert(benchmark.index);
+    }
+  }
+
+  void note(const std::string &sentence) { m_merged.results.notes.push_back(one_line(sentence)); }
+
+  std::vector<merge_input> m_inputs;
+  merged_results m_merged;
+  std::vector<renumbering> m_numbers;
+  /// Of the axes of the benchmark that is being joined.
+  std::vector<axis_index> m_indices;
+  std::map<std::size_t, std::uint64_t> m_missing_by_input;
+};
+
+} // namespace
+
+merged_results merge_results(std::vector<merge_input> inputs) {
+  return merger{std::move(inputs)}.merge();
+}
+
+} // namespace nvbench::report

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <nvbench/report/stored_results.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace nvbench::report {
+
+struct merge_input {
+  std::string file;
+  stored_results results;
+};
+
+struct merged_results {
+  /// Its notes tell of every state that was left out, and every device that has a new id.
+  stored_results results;
+  /// For each input, how many of its states gave way to a later input's.
+  std::vector<std::uint64_t> replaced_states;
+};
+
+/// Joins results as docs/reports.md describes. Throws `model::usage_error`.
+merged_results merge_results(std::vector<merge_input> inputs);
+
+} // namespace nvbench::report

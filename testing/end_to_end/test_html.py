@@ -1,0 +1,167 @@
+"""The HTML reports, as a browser shows them."""
+
+import json
+import os
+import re
+import shutil
+import signal
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from harness import DEVICE, EXACT, HOST, TOOL, run, standin, table_rows
+from nvbench_result import SECONDS, write_nvbench_result
+
+CHROMIUM = shutil.which("chromium")
+needs_browser = pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
+
+PROBE = """<script>
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const texts = (selector, within) => all(selector, within).map((each) => each.textContent);
+const titled = (title) => all("details").find((each) => texts("h2", each)[0] === title);
+const cells = (within) => all("tbody tr:not(.detail)", within).map((each) => texts("td", each));
+const press = (text) => all("button").find((each) => each.textContent === text).click();
+const found = {};
+%s
+console.log("found " + encodeURIComponent(JSON.stringify(found)));
+</script>"""
+
+
+def in_browser(script):
+    """Runs `script` after out.html's own. Returns what it put in `found`, and allows no error."""
+    page = Path("probed.html").absolute()
+    page.write_text(Path("out.html").read_text(encoding="utf-8") + PROBE % script, encoding="utf-8")
+    outcome = run(
+        *(
+            CHROMIUM,
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--disable-background-networking",
+        ),
+        *("--enable-logging=stderr", f"--user-data-dir={page.parent}/profile", "--dump-dom"),
+        page.as_uri(),
+    )
+    console = re.findall(r'CONSOLE[^\]]*\] "(.*)", source', outcome.err)
+    assert [line[:6] for line in console] == ["found "], console
+    return json.loads(unquote(console[0][6:]))
+
+
+@needs_browser
+def test_a_sweep_has_its_table_charts_and_samples():
+    sweep = ("-b", "rates", "-a", "Words=[1:60]", "--timeout", 0.005)
+    markdown = run(*standin(*EXACT, "--noise", 0.02), DEVICE, *sweep, "--html", "out.html").out
+    found = in_browser("""
+        const rates = titled("rates");
+        found.rows = cells(rates);
+        found.captions = texts("figcaption", rates);
+        found.chartTexts = texts("svg text", rates);
+        found.dots = all("circle.mark", rates).length;
+        press("Next");
+        found.nextPage = cells(rates).map((each) => each[0]);
+        press("Words");
+        press("Words");
+        found.descending = cells(rates).map((each) => each[0]);
+        const filter = all("input[type=search]", rates)[0];
+        filter.value = "words=7";
+        filter.oninput();
+        found.filtered = cells(rates).map((each) => each[0]);
+        all("circle.target")[54].onclick();
+        found.picked = texts("[aria-expanded=true] td")[0];
+        found.details = texts(".detail figcaption");
+        found.sections = texts("h2");
+        found.requests = performance.getEntriesByType("resource").length;
+        const background = () => getComputedStyle(document.body).backgroundColor;
+        found.light = background();
+        press("Light / dark");
+        found.dark = background();
+    """)
+    headings, *rows = table_rows(markdown)
+    column = headings.index("GPU Time") - len(headings)
+    for shown, expected in zip(found["rows"], rows[:50], strict=True):
+        assert shown[0] == expected[0]
+        assert float(shown[column - 1][:-3]) == pytest.approx(
+            float(expected[column][:-3]), abs=0.0011
+        )
+    assert found["captions"] == ["GPU Time with 95% intervals", "GlobalMem BW with 95% intervals"]
+    assert any(text.startswith("Stand-in GPU peak, ") for text in found["chartTexts"])
+    assert found["dots"] == 2 * 60
+    assert found["nextPage"] == [str(words) for words in range(51, 61)]
+    assert found["descending"] == [str(words) for words in range(60, 10, -1)]
+    assert (found["filtered"], found["picked"]) == (["7"], "55")
+    assert [caption.split()[0] for caption in found["details"][:2]] == ["Distribution", "Samples"]
+    assert found["sections"][-3:] == ["rates", "Where the wall time went", "Context"]
+    assert found["requests"] == 0
+    assert found["light"] != found["dark"]
+
+
+@needs_browser
+def test_users_text_stays_text_and_problems_are_shown():
+    text = b"</script><!--<script><img src=x onerror=console.log(1)><b>&amp;\xff"
+    sweep = (
+        "-b",
+        5,
+        "-a",
+        "Fails=[0,1]",
+        "-b",
+        "odd_summaries",
+        "-b",
+        "host_fault",
+        "-a",
+        "N=[1:3]",
+    )
+    env = {"TEXT": os.fsdecode(text), "SIGNAL_AT": f"2 {signal.SIGINT}"}
+    run(HOST, "--run-once", *sweep, "--html", "out.html", env=env, status=128 + signal.SIGINT)
+    found = in_browser("""
+        found.problems = cells(titled("Failures and warnings"));
+        found.odd = cells(titled("odd_summaries"))[0];
+        found.banner = texts(".banner");
+        all("tr.opens").forEach((each) => each.click());
+        found.injected = all("img, td b").length;
+    """)
+    readable = text.decode(errors="replace")
+    assert found["problems"] == [["failed", readable, f"{readable}={readable} Fails=1", readable]]
+    assert found["odd"][:6] == ["", "soon", "2.000 s", "1.500 KiB", "1.5", "nan"]
+    assert found["banner"][0].startswith("Partial results. 2 of 6 states did not run.")
+    assert found["injected"] == 0
+
+
+@needs_browser
+def test_nvbenchs_result_shows_its_samples_and_clocks():
+    write_nvbench_result()
+    run(TOOL, "show", "old.json", "--html", "out.html")
+    found = in_browser("""
+        all("tr.opens")[0].click();
+        found.captions = texts(".detail figcaption");
+        found.figures = texts(".detail p")[0];
+        found.dots = all(".detail .dots")[0].getAttribute("d").split("M").length - 1;
+        found.withoutSamples = texts(".detail", titled("sort"))[0];
+    """)
+    assert [each.strip() for each in found["captions"]] == [
+        "Distribution",
+        "Samples over time",
+        "SM clock",
+    ]
+    assert re.fullmatch(r"mean 4\.768 us .* min 3\.815 us, .* max 5\.722 us", found["figures"])
+    assert found["dots"] == len(SECONDS)
+    assert "does not hold these samples" in found["withoutSamples"]
+
+
+def test_the_page_does_not_grow_with_the_samples():
+    def size_for(samples):
+        sweep = ("-b", "counts_calls", "--min-samples", samples, "--html", "out.html")
+        run(
+            HOST,
+            *sweep,
+            "--stopping-criterion",
+            "stdrel",
+            "--min-time",
+            0,
+            "--max-noise",
+            100,
+            "--timeout",
+            0.5,
+        )
+        return Path("out.html").stat().st_size
+
+    assert size_for(50_000) < size_for(2_000) + 500
