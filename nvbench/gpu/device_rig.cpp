@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <vector>
 
@@ -79,14 +80,27 @@ void device_rig::flush_by_writing(cudaStream_t stream) {
       cudaMemsetAsync(m_flush_buffer, flush_fill_byte, m_device.get_l2_cache_size(), stream));
 }
 
-bool device_rig::has_persisting_l2() {
+persisting_l2 device_rig::persisting_share(cudaStream_t stream) const {
   std::size_t bytes = 0;
   if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) != cudaSuccess) {
     // Devices before sm_80 have no such limit.
     static_cast<void>(cudaGetLastError());
-    return false;
   }
-  return bytes != 0;
+  if (bytes == 0) {
+    return persisting_l2::none;
+  }
+  // Nsight Compute's reports show 3/16 of L2 set aside in programs that never asked for any.
+  const double share =
+      static_cast<double>(bytes) / static_cast<double>(m_device.get_l2_cache_size());
+  const bool is_default = std::abs(share - 3.0 / 16) < 0.005;
+  cudaStreamAttrValue policy{};
+  if (cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &policy) !=
+      cudaSuccess) {
+    static_cast<void>(cudaGetLastError());
+    return persisting_l2::in_use;
+  }
+  return is_default && policy.accessPolicyWindow.num_bytes == 0 ? persisting_l2::unused
+                                                                : persisting_l2::in_use;
 }
 
 void device_rig::reset_persisting_l2() { NVBENCH_CUDA_CALL(cudaCtxResetPersistingL2Cache()); }

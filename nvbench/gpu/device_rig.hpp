@@ -17,6 +17,13 @@ namespace nvbench::gpu {
 
 enum class launch_method : std::uint8_t { gated, ungated, batch, graph };
 
+enum class persisting_l2 : std::uint8_t {
+  none,
+  /// The share that the driver sets aside unasked, with no sign that the benchmark uses it.
+  unused,
+  in_use,
+};
+
 /// The things that measuring needs on one device. They cost time to make, so each is made once and
 /// kept until the process ends. The device must be current for every call.
 class device_rig {
@@ -45,7 +52,7 @@ public:
   void flush_by_writing(cudaStream_t stream);
 
   /// Flushes do not evict persisting lines, and resetting those is not stream-ordered.
-  [[nodiscard]] static bool has_persisting_l2();
+  [[nodiscard]] persisting_l2 persisting_share(cudaStream_t stream) const;
   static void reset_persisting_l2();
 
   /// Holds `stream` until `open_gate`. The watchdog opens it after `patience` seconds without

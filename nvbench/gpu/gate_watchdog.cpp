@@ -1,6 +1,7 @@
 #include <nvbench/gpu/gate_watchdog.hpp>
 
 #include <thread>
+#include <utility>
 
 namespace nvbench::gpu {
 
@@ -32,28 +33,27 @@ void gate_watchdog::note_progress() {
 
 bool gate_watchdog::open() {
   const std::lock_guard lock{m_mutex};
-  const bool was_forced = m_opened == nullptr;
-  if (!was_forced) {
-    store_ticket();
-  }
-  return was_forced;
+  store_ticket();
+  m_opened = nullptr;
+  return std::exchange(m_has_forced, false);
 }
 
-void gate_watchdog::store_ticket() {
-  __atomic_store_n(m_opened, m_ticket, __ATOMIC_SEQ_CST);
-  m_opened = nullptr;
-}
+void gate_watchdog::store_ticket() { __atomic_store_n(m_opened, m_ticket, __ATOMIC_SEQ_CST); }
 
 void gate_watchdog::run() {
   std::unique_lock lock{m_mutex};
   for (;;) {
-    if (clock::now() < m_deadline) {
+    const auto now = clock::now();
+    if (m_opened != nullptr && now >= m_deadline) {
+      store_ticket();
+      m_has_forced = true;
+      // A profiler that replays the gate restores its memory first, so one store is not enough.
+      m_deadline = now + std::chrono::milliseconds{1};
+    }
+    if (now < m_deadline) {
       m_sleeps_until = m_deadline;
       m_wake.wait_until(lock, m_sleeps_until);
     } else {
-      if (m_opened != nullptr) {
-        store_ticket();
-      }
       m_sleeps_until = clock::time_point::max();
       m_wake.wait(lock);
     }

@@ -32,6 +32,7 @@ private:
   /// Null while no gate is closed.
   std::uint64_t *m_opened = nullptr;
   std::uint64_t m_ticket = 0;
+  bool m_has_forced = false;
   clock::duration m_patience{};
   clock::time_point m_deadline;
   clock::time_point m_sleeps_until = clock::time_point::max();

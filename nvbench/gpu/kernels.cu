@@ -12,14 +12,22 @@ static __device__ std::uint64_t device_nanoseconds() {
   return now;
 }
 
-/// Returns just as the timer shows a value of at least `earliest` that it did not show before.
-static __device__ std::uint64_t await_timer_step(std::uint64_t earliest) {
+struct clock_stamp {
+  std::uint64_t nanoseconds;
+  long long cycles;
+  unsigned sm;
+};
+
+/// Reads both clocks just as the timer steps to a value of at least `earliest`.
+static __device__ clock_stamp stamp_at_timer_step(std::uint64_t earliest) {
   const std::uint64_t before = device_nanoseconds();
-  std::uint64_t now = before;
-  while (now == before || now < earliest) {
-    now = device_nanoseconds();
+  clock_stamp stamp{before, 0, 0};
+  while (stamp.nanoseconds == before || stamp.nanoseconds < earliest) {
+    stamp.nanoseconds = device_nanoseconds();
   }
-  return now;
+  stamp.cycles = clock64();
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(stamp.sm));
+  return stamp;
 }
 
 __global__ void gate_kernel(volatile gate_flags *flags, std::uint64_t ticket,
@@ -37,7 +45,6 @@ __global__ void gate_kernel(volatile gate_flags *flags, std::uint64_t ticket,
 __global__ void flush_kernel(uint4 *buffer, std::size_t count) {
   const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
   unsigned bits = 0;
-#pragma unroll 4
   for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += stride) {
     const uint4 word = __ldcg(buffer + i);
     bits |= word.x | word.y | word.z | word.w;
@@ -51,12 +58,18 @@ __global__ void flush_kernel(uint4 *buffer, std::size_t count) {
 // Both ends of the window sit on a step of the timer, so a coarse timer costs no accuracy. The
 // thread is busy throughout, so the device's idle gaps cannot look like a slow clock.
 __global__ void clock_kernel(volatile clock_reading *reading, std::uint64_t window_ns) {
-  const std::uint64_t start = await_timer_step(0);
-  const long long first_cycle = clock64();
-  const std::uint64_t stop = await_timer_step(start + window_ns);
-  const long long last_cycle = clock64();
-  reading->cycles = static_cast<std::uint64_t>(last_cycle - first_cycle);
-  reading->nanoseconds = stop - start;
+  constexpr int most_rounds = 16;
+  clock_stamp first{};
+  clock_stamp last{};
+  // One piece of code takes both ends, after a round that fetches it, so their delays cancel. SMs
+  // count cycles apart, so a window in which the thread was moved to another is taken again.
+#pragma unroll 1
+  for (int round = 0; round < 3 || (first.sm != last.sm && round < most_rounds); ++round) {
+    first = last;
+    last = stamp_at_timer_step(round < 2 ? 0 : first.nanoseconds + window_ns);
+  }
+  reading->cycles = static_cast<std::uint64_t>(last.cycles - first.cycles);
+  reading->nanoseconds = last.nanoseconds - first.nanoseconds;
   __threadfence_system();
 }
 
@@ -107,7 +120,8 @@ void launch_gate(cudaStream_t stream, gate_flags *flags, std::uint64_t ticket,
 }
 
 void launch_flush(cudaStream_t stream, void *buffer, std::size_t bytes, int sm_count) {
-  constexpr int blocks_per_sm = 4;
+  // Each thread has one load in flight, so it takes full SMs to fill the memory bus.
+  constexpr int blocks_per_sm = 8;
   constexpr int threads = 256;
   launch(flush_kernel, sm_count * blocks_per_sm, threads, stream, static_cast<uint4 *>(buffer),
          bytes / sizeof(uint4));

@@ -57,7 +57,7 @@ public:
 private:
   [[nodiscard]] std::size_t block_room() const {
     if (!m_bench.is_gated() || m_bench.launcher.has(detail::exec_flag::timer) ||
-        m_bench.must_reset_l2() || m_sample_seconds >= long_sample_seconds) {
+        m_bench.uses_persisting_l2() || m_sample_seconds >= long_sample_seconds) {
       return 1;
     }
     return std::min({m_stall_limit, 4 * m_largest_block,
@@ -95,6 +95,7 @@ private:
   void take_queued(std::size_t count, block &taken) {
     auto &rig = m_bench.rig;
     rig.timer(count - 1);
+    m_bench.release_persisting_lines();
     m_bench.close_gate();
     for (std::size_t i = 0; i < count; ++i) {
       m_bench.flush();

@@ -14,10 +14,10 @@ namespace {
 using gpu::launch_method;
 using step = std::function<void()>;
 
-constexpr std::size_t gated_floor_rounds = 32;
+constexpr std::size_t gated_floor_rounds = 64;
 constexpr std::size_t ungated_floor_rounds = 9;
 constexpr std::size_t batch_floor_rounds = 3;
-constexpr std::size_t batch_floor_launches = 128;
+constexpr std::size_t batch_floor_launches = 48;
 
 struct floor_warning {
   /// A mean under this many floors is near.
@@ -44,6 +44,8 @@ stats::description time_gated_rounds(gpu_bench &bench, const step &queue_work) {
   rig.timer(gated_floor_rounds - 1);
   bench.close_gate();
   for (std::size_t i = 0; i < gated_floor_rounds; ++i) {
+    // The samples that these are held against follow a flush too.
+    bench.flush();
     rig.timer(i).start(bench.stream);
     queue_work();
     rig.timer(i).stop(bench.stream);

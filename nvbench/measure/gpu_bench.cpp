@@ -35,7 +35,8 @@ gpu_bench::gpu_bench(const device_info &device, user_launcher &users_launcher,
       chosen{settings},
       stream{launcher.context.get_stream()},
       m_default_clock_hz{static_cast<double>(device.get_sm_default_clock_rate())},
-      m_must_reset_l2{chosen.cache != "warm" && gpu::device_rig::has_persisting_l2()},
+      m_persisting{chosen.cache == "warm" ? gpu::persisting_l2::none
+                                          : rig.persisting_share(stream)},
       // A stalled sample is taken again, which a single run does not allow.
       m_is_gated{!chosen.disable_blocking_kernel && !chosen.profile && !chosen.run_once &&
                  !launcher.has(detail::exec_flag::sync)} {
@@ -56,6 +57,16 @@ void gpu_bench::note_stall(double host_seconds, bool follows_a_stall) {
   }
   // A launcher that is just slow on the host passes the next try; one that waits never does.
   m_patience = std::max(m_patience, 2 * host_seconds);
+}
+
+void gpu_bench::release_persisting_lines() const {
+  if (m_persisting != gpu::persisting_l2::none) {
+    // The untimed part of a launcher may still be running, and filling such lines.
+    if (launcher.has(detail::exec_flag::timer)) {
+      gpu::wait_for_stream(stream);
+    }
+    gpu::device_rig::reset_persisting_l2();
+  }
 }
 
 void gpu_bench::flush() {

@@ -36,8 +36,12 @@ public:
 
   /// Queues what the cache policy asks for before a cold sample.
   void flush();
-  /// If so, each sample needs `device_rig::reset_persisting_l2`, and so a wait, before its flush.
-  [[nodiscard]] bool must_reset_l2() const { return m_must_reset_l2; }
+  /// Lets the next flush evict persisting lines too. Call it while the gate is open.
+  void release_persisting_lines() const;
+  /// If so, each sample needs that release, and so a wait of its own.
+  [[nodiscard]] bool uses_persisting_l2() const {
+    return m_persisting == gpu::persisting_l2::in_use;
+  }
 
   /// Queues a clock reading, opens the gate, waits, and returns the SM clock in Hz.
   double finish_block();
@@ -52,7 +56,7 @@ private:
   double read_clock(double window_seconds);
 
   double m_default_clock_hz;
-  bool m_must_reset_l2;
+  gpu::persisting_l2 m_persisting;
   bool m_is_gated;
   bool m_has_abandoned_gate = false;
   int m_stalls = 0;

@@ -18,11 +18,7 @@ isolated_timer::reading isolated_timer::call(bool is_sample) {
 
 void isolated_timer::begin_region() {
   if (m_is_sample) {
-    if (m_bench.must_reset_l2()) {
-      // The untimed part of a launcher may still be running, and filling persisting lines.
-      gpu::wait_for_stream(m_bench.stream);
-      gpu::device_rig::reset_persisting_l2();
-    }
+    m_bench.release_persisting_lines();
     m_bench.flush();
     // Without this wait, the flush would hide the launcher's host time.
     gpu::wait_for_stream(m_bench.stream);

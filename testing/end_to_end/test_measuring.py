@@ -103,17 +103,19 @@ def test_cpu_time_is_never_below_gpu_time():
 
 
 @pytest.mark.parametrize(
-    ("cache", "flushes", "memsets"), [("cold", 51, 1), ("dirty", 1, 51), ("warm", 0, 0)]
+    ("cache", "flushes", "memsets"), [("cold", 30, 0), ("dirty", 0, 30), ("warm", 0, 0)]
 )
 def test_cache_policy(cache, flushes, memsets):
-    (state,), counts = measure("plain", "--cache", cache, *exactly(50))
-    assert (counts["flushes"], counts["harness_memsets"]) == (flushes, memsets)
+    _, fewer = measure("plain", "--cache", cache, *exactly(20))
+    (state,), more = measure("plain", "--cache", cache, *exactly(50))
+    assert [more[key] - fewer[key] for key in ("flushes", "harness_memsets")] == [flushes, memsets]
     assert cold(state)["method"]["cache"] == cache
     assert cold(state)["mean"] == pytest.approx(KERNEL)
 
 
-def test_persisting_lines_are_reset_before_every_sample():
-    (state,), counts = measure("persisting", *exactly(50))
+@pytest.mark.parametrize("by", ["limit", "window"])
+def test_persisting_lines_are_reset_before_every_sample(by):
+    (state,), counts = measure("persisting", "-a", f"By={by}", *exactly(50))
     assert (counts["persisting_resets"], cold(state)["method"]["largest_block"]) == (50, 1)
 
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "handle_table.hpp"
+#include "hardware.hpp"
 #include "work.hpp"
 
 #include <deque>
@@ -70,9 +71,12 @@ struct context {
   std::unordered_map<const void *, void *> variables;
   unsigned flags = cudaDeviceMapHost;
   std::map<cudaLimit, std::size_t> limits{
-      {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 1U << 20U},
-      {cudaLimitMallocHeapSize, 8U << 20U}, {cudaLimitDevRuntimePendingLaunchCount, 2048},
-      {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0},
+      {cudaLimitStackSize, 1024},
+      {cudaLimitPrintfFifoSize, 1U << 20U},
+      {cudaLimitMallocHeapSize, 8U << 20U},
+      {cudaLimitDevRuntimePendingLaunchCount, 2048},
+      {cudaLimitMaxL2FetchGranularity, 64},
+      {cudaLimitPersistingL2CacheSize, std::size_t{hardware::l2_bytes} / 16 * 3},
   };
 };
 

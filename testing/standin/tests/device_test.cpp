@@ -97,7 +97,7 @@ TEST_F(devices, forget_everything_on_a_reset) {
   EXPECT_EQ(cudaEventDestroy(start), cudaErrorInvalidResourceHandle);
   EXPECT_EQ(cudaFree(memory), cudaErrorInvalidValue);
   EXPECT_OK(cudaDeviceGetLimit(&persisting, cudaLimitPersistingL2CacheSize));
-  EXPECT_EQ(persisting, 0U);
+  EXPECT_EQ(persisting, (50U << 20U) / 16 * 3);
   EXPECT_EQ(counted().streams.live + counted().events.live + counted().device_bytes.live, 0U);
   EXPECT_EQ(counted().device_resets, 1U);
 }
