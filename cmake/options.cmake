@@ -9,6 +9,8 @@ elseif(NOT DEFINED BUILD_SHARED_LIBS)
   set(BUILD_SHARED_LIBS ON)
 endif()
 
+option(NVBench_ENABLE_NVML "Read and set the GPU's state through NVML, if the driver has it." ON)
+set(NVBENCH_HAS_NVML ${NVBench_ENABLE_NVML})
 option(NVBench_ENABLE_EXAMPLES "Build the examples." OFF)
 option(NVBench_ENABLE_TESTING "Build the tests, which need no GPU." OFF)
 option(NVBench_ENABLE_DEVICE_TESTING "Also run the tests that need a GPU." OFF)
@@ -16,7 +18,7 @@ option(NVBench_ENABLE_INSTALL_RULES "Add the install rules." ${PROJECT_IS_TOP_LE
 option(NVBench_ENABLE_WERROR "Treat warnings in the project's own code as errors." OFF)
 set(NVBench_SANITIZE "" CACHE STRING "Sanitizers for the project's own code, such as address,undefined.")
 
-foreach(library IN ITEMS CUPTI NVML)
+foreach(library IN ITEMS CUPTI)
   option(NVBench_ENABLE_${library} "Accepted, but this version does not use ${library}." OFF)
   if(NVBench_ENABLE_${library})
     message(NOTICE "NVBench_ENABLE_${library} has no effect: this version does not use ${library}.")

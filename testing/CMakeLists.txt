@@ -8,6 +8,7 @@ set_target_properties(nvbench.standin.model nvbench.standin.test PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 configure_file(standin/.clang-tidy standin/.clang-tidy COPYONLY)
 
+add_subdirectory(doubles)
 add_subdirectory(unit)
 add_subdirectory(end_to_end)
 add_subdirectory(speed)

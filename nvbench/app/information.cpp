@@ -35,6 +35,7 @@ void write_information(report::text_sink &out, cli::action asked,
     report::write_json_benchmark_list(out, checked_records(benchmarks));
     break;
   case cli::action::jsonlist_devices: report::write_json_device_list(out, all_devices()); break;
+  case cli::action::change_devices:
   case cli::action::run: break;
   }
 }

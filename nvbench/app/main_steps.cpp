@@ -1,6 +1,7 @@
 // `option_parser`, and the functions behind the steps of `main`.
 #include <nvbench/main.cuh>
 
+#include <nvbench/app/device_changes.hpp>
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/app/information.hpp>
 #include <nvbench/app/sweep.hpp>
@@ -82,6 +83,10 @@ void option_parser::parse(const std::vector<std::string> &args) {
                                 asked == cli::action::jsonlist_benches;
   if (needs_benchmarks) {
     m_data->benchmarks = detail::select_copies(m_data->parsed);
+  }
+  if (asked == cli::action::change_devices) {
+    app::change_devices(m_data->parsed.device_changes);
+    std::exit(app::exit_status::success);
   }
   if (asked != cli::action::run) {
     app::print_information(asked, m_data->benchmarks);

@@ -6,6 +6,7 @@
 #include <nvbench/app/output_check.hpp>
 #include <nvbench/app/startup.hpp>
 #include <nvbench/main.cuh>
+#include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/run/context.hpp>
 #include <nvbench/run/hang_watchdog.hpp>
@@ -40,6 +41,12 @@ bool sends_data_to_stdout(const model::report_request &request) {
   });
 }
 
+bool wants_notes(const model::report_request &request) {
+  return !request.is_quiet &&
+         std::none_of(request.outputs.begin(), request.outputs.end(),
+                      [](const auto &output) { return output.destination == "stderr"; });
+}
+
 void note_empty_axes(const std::vector<model::benchmark_record> &benchmarks) {
   for (const auto &benchmark : benchmarks) {
     for (const auto &each : benchmark.axes) {
@@ -50,6 +57,22 @@ void note_empty_axes(const std::vector<model::benchmark_record> &benchmarks) {
       }
     }
   }
+}
+
+/// A build that was made without NVML has nothing to explain.
+void note_unread_machine_state(
+    [[maybe_unused]] const std::vector<model::benchmark_record> &benchmarks) {
+#ifdef NVBENCH_HAS_NVML
+  for (const auto &benchmark : benchmarks) {
+    for (const int id : *benchmark.devices) {
+      if (const auto &why = measure::machine_state_obstacle(device_info{id}); !why.empty()) {
+        return run::tell_user(fmt::format("The temperature, throttle reasons and other processes "
+                                          "of device {} are not recorded: {}.",
+                                          id, why));
+      }
+    }
+  }
+#endif
 }
 
 } // namespace
@@ -89,6 +112,9 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
     note_empty_axes(run.benchmarks);
     prepare_outputs(request);
     m_journal = open_journal(std::move(run), std::move(request), parsed.resumes);
+    if (wants_notes(m_journal->get_request())) {
+      note_unread_machine_state(m_journal->get_run().benchmarks);
+    }
   } else if (!difference(m_journal->stored_identity().value_or(run::identity{}), run::identify(run))
                   .empty()) {
     run::recovery::leave(run::recovery::cause::cannot_continue);

@@ -78,6 +78,9 @@ std::int64_t read_device_id(std::string_view text) {
 }
 
 void set_devices(options &parsed, const std::string &text) {
+  if (!parsed.device_changes.empty() && !parsed.device_changes.front().devices) {
+    refuse("the change before it would reach every device; put --devices first");
+  }
   auto &ids = latest_scope(parsed).devices.emplace();
   if (trimmed(without_brackets(text)) == "all") {
     return;
@@ -94,8 +97,25 @@ void set_devices(options &parsed, const std::string &text) {
   }
 }
 
-void refuse_without_nvml(options &, const std::string &) {
-  refuse("it needs NVML, which this version does not use; change that setting with nvidia-smi");
+std::optional<std::vector<int>> latest_devices(const options &parsed) {
+  const auto found = std::find_if(parsed.selections.rbegin(), parsed.selections.rend(),
+                                  [](const scope &each) { return each.devices.has_value(); });
+  return found != parsed.selections.rend() ? found->devices : parsed.leading.devices;
+}
+
+handler changes_devices(const std::map<std::string, device_setting> &choices) {
+  return [=](options &parsed, const std::string &text) {
+    const auto found = choices.find(text);
+    if (found == choices.end()) {
+      std::vector<std::string> names;
+      for (const auto &each : choices) {
+        names.push_back(each.first);
+      }
+      refuse("there is no such choice; {}", model::suggest(text, names));
+    }
+    asks(action::change_devices)(parsed, text);
+    parsed.device_changes.push_back({found->second, latest_devices(parsed)});
+  };
 }
 
 std::string with_default(std::string_view help, const model::value &stored, model::unit typed_as) {
@@ -140,9 +160,22 @@ std::vector<flag_group> fixed_groups() {
          with_default("Fail a state that makes no progress for this long; 0 is off.",
                       default_hang_timeout, model::unit::seconds_or_off),
          set_hang_timeout}}},
-      {"Not available in this version",
-       {{{"--persistence-mode", "--pm"}, "0|1", "Needs NVML.", refuse_without_nvml},
-        {{"--lock-gpu-clocks", "--lgc"}, "RATE", "Needs NVML.", refuse_without_nvml}}},
+      {"Changing the latest --devices, or all, instead of a run (needs root; the change stays)",
+       {{{"--persistence-mode", "--pm"},
+         "0|1",
+         "Keep the driver loaded while no program uses it.",
+         changes_devices(
+             {{"0", device_setting::persistence_off}, {"1", device_setting::persistence_on}})},
+        {{"--lock-gpu-clocks", "--lgc"},
+         "RATE",
+         "Lock the SM clock to base (or tdp) or max (or maximum); reset, unlock or none frees it.",
+         changes_devices({{"base", device_setting::base_clock},
+                          {"tdp", device_setting::base_clock},
+                          {"max", device_setting::maximum_clock},
+                          {"maximum", device_setting::maximum_clock},
+                          {"reset", device_setting::unlocked_clock},
+                          {"unlock", device_setting::unlocked_clock},
+                          {"none", device_setting::unlocked_clock}})}}},
       {"What runs",
        {{{"--benchmark", "-b"},
          "NAME|INDEX",

@@ -19,7 +19,22 @@ enum class action : std::uint8_t {
   version,
   list,
   jsonlist_benches,
-  jsonlist_devices
+  jsonlist_devices,
+  change_devices
+};
+
+enum class device_setting : std::uint8_t {
+  persistence_off,
+  persistence_on,
+  unlocked_clock,
+  base_clock,
+  maximum_clock
+};
+
+struct device_change {
+  device_setting setting;
+  /// The latest `--devices` before it.
+  std::optional<std::vector<int>> devices;
 };
 
 struct setting_change {
@@ -55,6 +70,7 @@ struct options {
   std::optional<std::string> journal;
   /// Seconds without progress after which a state fails; 0 or less is off. Unset: the default.
   std::optional<double> hang_timeout;
+  std::vector<device_change> device_changes;
   scope leading;
   std::vector<scope> selections;
 };

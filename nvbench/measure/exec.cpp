@@ -4,6 +4,7 @@
 #include <nvbench/measure/cold.hpp>
 #include <nvbench/measure/cpu_only.hpp>
 #include <nvbench/measure/leftover_error.hpp>
+#include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/current_exception.hpp>
 #include <nvbench/state.cuh>
@@ -41,6 +42,9 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
       measure::can_batch(launcher) && !current.get_skip_batched() && !current.get_run_once();
   if (wants_batch && !current.is_skipped()) {
     measure::measure_batch(data, bench);
+  }
+  if (!current.is_skipped() && !bench.chosen.profile) {
+    measure::record_machine_state(data);
   }
   if (bench.has_abandoned_gate()) {
     data.warn("The launcher stalled behind the gate, so it was timed without one and its host time "

@@ -17,6 +17,7 @@ BIN = Path(os.environ.get("NVBENCH_BIN", ROOT / "build" / "bin"))
 HOST = BIN / "nvbench.test.host"
 DEVICE = BIN / "nvbench.test.device"
 TOOL = BIN / "nvbench"
+DOUBLES = BIN.parent / "testing" / "doubles"
 MAINS = BIN / "nvbench.test.mains"
 
 # Exact times whatever else the machine is doing, and no waiting for them.
@@ -28,6 +29,12 @@ class Outcome:
     status: int
     out: str
     err: str
+
+
+def has_feature(name):
+    """Whether the build defines NVBENCH_ and then `name`."""
+    header = BIN.parent / "include" / "nvbench" / "detail" / "features.cuh"
+    return f"#define NVBENCH_{name}\n" in header.read_text()
 
 
 def _default_signals():

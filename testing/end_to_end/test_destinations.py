@@ -35,7 +35,7 @@ def test_information_leaves_an_old_file_alone(rest):
         (["--csv", "old.json/below"], "old.json/below"),
         (["--csv", "/proc/nowhere/out.csv"], "/proc/nowhere"),
         (["--jsonbin", "/dev/null"], "ordinary file"),
-        (["--lock-gpu-clocks", "base"], "NVML"),
+        (["--lock-gpu-clocks", "fast"], "base"),
     ],
 )
 def test_a_refusal_touches_nothing(rest, word):

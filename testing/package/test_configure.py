@@ -50,9 +50,10 @@ def test_options(tmp_path):
         ROOT,
         tmp_path,
         NVBench_ENABLE_CUPTI=True,
-        NVBench_ENABLE_NVML=True,
+        NVBench_ENABLE_NVML=False,
         NVBench_ENABLE_TESTING=True,
     )
     assert "this version does not use CUPTI" in output
-    assert "this version does not use NVML" in output
+    features = (tmp_path / "include/nvbench/detail/features.cuh").read_text()
+    assert "#undef NVBENCH_HAS_NVML" in features
     assert "nvbench.example.axes" in run(CMAKE, "--build", tmp_path, "--target", "help")

@@ -188,10 +188,12 @@ TEST(options, refuse_what_is_not_theirs) {
   }
 }
 
-TEST(options, say_which_need_nvml) {
-  for (const auto *name : {"--persistence-mode", "--pm", "--lock-gpu-clocks", "--lgc"}) {
-    EXPECT_THAT(refusal({name, "1"}), HasSubstr("needs NVML"));
-  }
+TEST(options, never_widen_a_change_of_devices) {
+  EXPECT_THAT(refusal({"--lgc", "base", "-d", "1"}), HasSubstr("put --devices first"));
+  EXPECT_THAT(refusal({"--pm", "2"}), HasSubstr("no such choice"));
+  const auto changes = parse({"-d", "1", "-b", "copy", "--pm", "1"}).device_changes;
+  ASSERT_EQ(changes.size(), 1U);
+  EXPECT_EQ(changes[0].devices, std::vector{1});
 }
 
 TEST(help, is_the_reference_in_the_manual) {

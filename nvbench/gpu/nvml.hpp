@@ -1,0 +1,64 @@
+// A device's condition and settings, through NVML, which is loaded on first use.
+#pragma once
+
+#include <nvbench/device_info.cuh>
+#include <nvbench/gpu/nvml_api.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::gpu {
+
+/// Why the clock is not at its highest: the bits of `machine_reading::clock_reasons`.
+namespace clock_reason {
+inline constexpr unsigned long long idle = 0x1;
+inline constexpr unsigned long long clock_setting = 0x2;
+inline constexpr unsigned long long power_cap = 0x4;
+inline constexpr unsigned long long hardware_slowdown = 0x8;
+inline constexpr unsigned long long sync_boost = 0x10;
+inline constexpr unsigned long long software_thermal = 0x20;
+inline constexpr unsigned long long hardware_thermal = 0x40;
+inline constexpr unsigned long long power_brake = 0x80;
+inline constexpr unsigned long long display_setting = 0x100;
+} // namespace clock_reason
+
+/// What the device or the driver does not report is empty.
+struct machine_reading {
+  std::optional<unsigned> sm_mhz;
+  std::optional<unsigned> memory_mhz;
+  std::optional<unsigned> power_limit_milliwatts;
+  std::optional<unsigned> celsius;
+  /// The least temperature at which the device slows down.
+  std::optional<unsigned> slowdown_celsius;
+  std::optional<unsigned long long> clock_reasons;
+  /// Process ids, which need not be those of this process's namespace.
+  std::optional<std::vector<unsigned>> compute_processes;
+  std::optional<std::vector<unsigned>> graphics_processes;
+};
+
+/// Its functions throw `std::runtime_error`, with a clause.
+class nvml_device {
+public:
+  /// NVML's indices are not CUDA's, so the device is found by its UUID.
+  explicit nvml_device(const device_info &device);
+
+  /// This takes up to several milliseconds, and does not throw.
+  [[nodiscard]] machine_reading read() const;
+
+  // These need root, and outlast the process.
+  void set_persistence(bool is_on) const;
+  void lock_clock_to_base() const;
+  /// Returns the clock in MHz.
+  unsigned lock_clock_to_maximum() const;
+  void unlock_clock() const;
+
+private:
+  [[nodiscard]] nvml_api::handle whole_board() const;
+
+  /// These two differ for a MIG instance.
+  nvml_api::handle m_device = nullptr;
+  nvml_api::handle m_board = nullptr;
+};
+
+} // namespace nvbench::gpu

@@ -1,0 +1,15 @@
+# Libraries that tests load into benchmarks. They stay in this folder, where no loader looks.
+function(nvbench_add_double name file_name)
+  add_library(nvbench.double.${name} SHARED ${ARGN})
+  nvbench_configure_target(nvbench.double.${name})
+  target_include_directories(nvbench.double.${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(nvbench.double.${name} PRIVATE CUDA::toolkit)
+  # Never sanitised, since wrappers load them too.
+  target_compile_options(nvbench.double.${name} PRIVATE -O0 -fno-sanitize=all)
+  target_link_options(nvbench.double.${name} PRIVATE -fno-sanitize=all)
+  set_target_properties(nvbench.double.${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file_name} SUFFIX ""
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
+nvbench_add_double(nvml libnvidia-ml.so.1 nvml.cpp nvml_header_check.cpp)
