@@ -4,8 +4,8 @@
 #error "NVBench needs C++17 or later: compile with -std=c++17."
 #endif
 
-// Defines NVBENCH_HAS_CUPTI, NVBENCH_HAS_NVML and NVBENCH_NO_CUDA where they hold. The build writes
-// it, so a bare checkout on the include path has none of them.
+// Says what the library has, as NVBENCH_HAS_NVML or NVBENCH_NO_CUDA. The build writes it, so a bare
+// checkout on the include path defines none of those.
 #if __has_include(<nvbench/detail/features.cuh>)
 #include <nvbench/detail/features.cuh>
 #endif

@@ -4,6 +4,7 @@
 #include <nvbench/gpu/gate_watchdog.hpp>
 #include <nvbench/gpu/kernels.hpp>
 #include <nvbench/gpu/runtime.hpp>
+#include <nvbench/nvtx.cuh>
 
 #include <fmt/format.h>
 
@@ -44,6 +45,8 @@ device_rig &device_rig::of(const device_info &device) {
 
 device_rig::device_rig(const device_info &device, unsigned long long context_id)
     : m_device{device}, m_context_id{context_id} {
+  nvtx::name_device(device.get_id(),
+                    fmt::format("Device {}: {}", device.get_id(), device.get_name()));
   preload_kernels();
   void *page = nullptr;
   NVBENCH_CUDA_CALL(cudaHostAlloc(&page, sizeof(shared_page), cudaHostAllocMapped));

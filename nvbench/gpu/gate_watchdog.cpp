@@ -1,5 +1,7 @@
 #include <nvbench/gpu/gate_watchdog.hpp>
 
+#include <nvbench/nvtx.cuh>
+
 #include <thread>
 #include <utility>
 
@@ -41,6 +43,7 @@ bool gate_watchdog::open() {
 void gate_watchdog::store_ticket() { __atomic_store_n(m_opened, m_ticket, __ATOMIC_SEQ_CST); }
 
 void gate_watchdog::run() {
+  nvtx::name_this_thread("NVBench gate watchdog");
   std::unique_lock lock{m_mutex};
   for (;;) {
     const auto now = clock::now();

@@ -56,9 +56,15 @@ bool is_routinely_handled(cudaError_t error) {
          error == cudaErrorSetOnActiveProcess;
 }
 
-void start_profiler() { NVBENCH_CUDA_CALL(cudaProfilerStart()); }
+profiler_capture::profiler_capture() {
+  NVBENCH_CUDA_CALL(cudaProfilerStart());
+  m_range.emplace(own_range::innermost_label);
+}
 
-void stop_profiler() { NVBENCH_CUDA_CALL(cudaProfilerStop()); }
+profiler_capture::~profiler_capture() {
+  m_range.reset();
+  static_cast<void>(cudaProfilerStop());
+}
 
 std::string toolkit_version() { return version_text(CUDART_VERSION); }
 

@@ -1,8 +1,11 @@
 // What the layers above ask of the CUDA runtime as a whole.
 #pragma once
 
+#include <nvbench/gpu/own_range.hpp>
+
 #include <cuda_runtime_api.h>
 
+#include <optional>
 #include <string>
 
 namespace nvbench::gpu {
@@ -39,8 +42,18 @@ device_health check_device(int device_id);
 /// Whether callers commonly handle `error` and go on, leaving it as the last error.
 bool is_routinely_handled(cudaError_t error);
 
-void start_profiler();
-void stop_profiler();
+/// The work that a profiler captures. A tool may drop the ranges that began before it, so the
+/// state's range is repeated inside.
+class profiler_capture {
+public:
+  profiler_capture();
+  profiler_capture(const profiler_capture &) = delete;
+  profiler_capture &operator=(const profiler_capture &) = delete;
+  ~profiler_capture();
+
+private:
+  std::optional<own_range> m_range;
+};
 
 /// Versions as `13.0`. The driver's is the newest CUDA that it supports, and empty without one.
 std::string toolkit_version();

@@ -3,6 +3,7 @@
 #include <nvbench/cuda_stream.cuh>
 #include <nvbench/cuda_timer.cuh>
 #include <nvbench/gpu/runtime.hpp>
+#include <nvbench/nvtx.cuh>
 
 #include <utility>
 
@@ -16,6 +17,7 @@ cuda_stream::cuda_stream(const std::optional<device_info> &device) : m_is_owned{
     scope.emplace(device->get_id());
   }
   NVBENCH_CUDA_CALL(cudaStreamCreate(&m_stream));
+  nvtx::name_stream(m_stream, "NVBench stream");
 }
 
 cuda_stream::cuda_stream(cuda_stream &&other) noexcept
@@ -38,6 +40,8 @@ cuda_stream::~cuda_stream() {
 cuda_timer::cuda_timer() : cuda_timer{nullptr, nullptr} {
   NVBENCH_CUDA_CALL(cudaEventCreate(&m_start));
   NVBENCH_CUDA_CALL(cudaEventCreate(&m_stop));
+  nvtx::name_event(m_start, "NVBench start");
+  nvtx::name_event(m_stop, "NVBench stop");
 }
 
 cuda_timer::cuda_timer(cuda_timer &&other) noexcept

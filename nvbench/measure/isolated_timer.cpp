@@ -23,7 +23,7 @@ void isolated_timer::begin_region() {
     // Without this wait, the flush would hide the launcher's host time.
     gpu::wait_for_stream(m_bench.stream);
     if (m_bench.chosen.profile) {
-      gpu::start_profiler();
+      m_capture.emplace();
     }
     if (m_bench.is_gated()) {
       m_bench.close_gate();
@@ -42,9 +42,7 @@ double isolated_timer::end_region() {
   gpu::wait_for_stream(m_bench.stream);
   m_reading.host_seconds += m_host.seconds();
 
-  if (m_is_sample && m_bench.chosen.profile) {
-    gpu::stop_profiler();
-  }
+  m_capture.reset();
   m_reading.has_stalled |= m_is_sample && m_bench.is_gated() && m_bench.rig.gate_stalled();
   return events.get_duration();
 }

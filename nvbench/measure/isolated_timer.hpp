@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nvbench/gpu/runtime.hpp>
 #include <nvbench/measure/gpu_bench.hpp>
 #include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/measure/user_launcher.hpp>
@@ -31,6 +32,7 @@ private:
 
   gpu_bench &m_bench;
   bool m_is_sample = false;
+  std::optional<gpu::profiler_capture> m_capture;
   stopwatch m_host;
   reading m_reading;
 };

@@ -1,6 +1,7 @@
 #include <nvbench/run/hang_watchdog.hpp>
 
 #include <nvbench/measure/progress.hpp>
+#include <nvbench/nvtx.cuh>
 #include <nvbench/run/recovery.hpp>
 #include <nvbench/run/system.hpp>
 
@@ -44,6 +45,7 @@ hang_watchdog::~hang_watchdog() {
 }
 
 void hang_watchdog::watch(double timeout, bool spares_tools) {
+  nvtx::name_this_thread("NVBench hang watchdog");
   // Counting ticks, rather than reading a clock, leaves out the time that a job is suspended.
   const std::chrono::duration<double> tick{std::clamp(timeout / 10, 0.001, 1.0)};
   std::unique_lock lock{m_mutex};

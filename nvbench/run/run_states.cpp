@@ -1,5 +1,6 @@
 #include <nvbench/run/run_states.hpp>
 
+#include <nvbench/gpu/own_range.hpp>
 #include <nvbench/measure/progress.hpp>
 #include <nvbench/model/criteria.hpp>
 #include <nvbench/run/execute.hpp>
@@ -18,8 +19,12 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
                 const std::vector<model::planned_state> &plan, journal &finished,
                 const run_observer &observer) {
   std::optional<std::string> stop_reason;
+  std::optional<gpu::own_range> benchmark_range;
   for (auto position = finished.get_counts().total(); position < plan.size(); ++position) {
     const auto &place = plan[position];
+    if (!benchmark_range || place.benchmark != plan[position - 1].benchmark) {
+      benchmark_range.emplace([&] { return finished.get_run().benchmarks[place.benchmark].name; });
+    }
     observer.on_start(place, position);
 
     executed_state executed{blank_record(finished.get_run(), place)};
@@ -29,6 +34,8 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
     } else {
       auto &chosen = executed.record.chosen;
       chosen.criterion_parameters = model::resolve_criterion_params(chosen);
+      const gpu::own_range state_range{
+          [&] { return model::short_description(finished.get_run(), place); }};
       measure::note_progress();
       recovery::begin_state(place, position);
       executed = execute(*benchmarks.at(place.benchmark), std::move(executed.record));

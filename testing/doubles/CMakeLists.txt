@@ -1,6 +1,8 @@
 # Libraries that tests load into benchmarks. They stay in this folder, where no loader looks.
+add_custom_target(nvbench.doubles)
 function(nvbench_add_double name file_name)
   add_library(nvbench.double.${name} SHARED ${ARGN})
+  add_dependencies(nvbench.doubles nvbench.double.${name})
   nvbench_configure_target(nvbench.double.${name})
   target_include_directories(nvbench.double.${name} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(nvbench.double.${name} PRIVATE CUDA::toolkit)
@@ -13,3 +15,6 @@ function(nvbench_add_double name file_name)
 endfunction()
 
 nvbench_add_double(nvml libnvidia-ml.so.1 nvml.cpp nvml_header_check.cpp)
+if(NOT NVBENCH_NO_NVTX)
+  nvbench_add_double(nvtx nvtx_listener.so nvtx_listener.cpp)
+endif()

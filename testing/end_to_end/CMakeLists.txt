@@ -10,7 +10,7 @@ function(nvbench_add_test_program name)
 endfunction()
 
 nvbench_add_test_program(device device.cu device_api.cu)
-nvbench_add_test_program(host host.cpp host_api.cpp host_faults.cpp)
+nvbench_add_test_program(host host.cpp host_api.cpp host_faults.cpp host_nvtx.cpp)
 nvbench_add_test_program(mains mains.cpp)
 
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)

@@ -121,6 +121,8 @@ void fault_in_launcher(const std::string &kind, nvbench::launch &launch, int cal
     standin_hang<<<1, 1, 0, launch.get_stream()>>>();
   } else if (kind == "throw_behind_gate" && call == 30) {
     throw std::runtime_error{"thrown behind the gate"};
+  } else if (kind == "throw_in_sample" && call == 2) {
+    throw std::runtime_error{"thrown after the warm-up"};
   }
 }
 
