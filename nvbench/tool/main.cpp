@@ -1,4 +1,4 @@
-// The `nvbench` program, which works on stored results.
+// The `nvbench` program, which works on benchmarks and their stored results.
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/main.cuh>
@@ -6,6 +6,7 @@
 #include <nvbench/tool/command.hpp>
 #include <nvbench/tool/json_summary.hpp>
 #include <nvbench/tool/merge.hpp>
+#include <nvbench/tool/profile.hpp>
 #include <nvbench/tool/show.hpp>
 
 #include <csignal>
@@ -28,13 +29,14 @@ std::vector<command> commands() {
   return {
       {"show", "Write a stored result as Markdown, CSV, JSON or HTML.", show},
       {"merge", "Join results into one.", merge},
+      {"profile", "Run a benchmark under Nsight Systems or Nsight Compute.", profile},
       {"nvbench-json-summary", "Print a stored result's tables.", json_summary},
   };
 }
 
 std::string overview() {
   std::string text =
-      "Usage: nvbench COMMAND [ARGUMENTS]\n\nWorks on the JSON results of benchmarks. "
+      "Usage: nvbench COMMAND [ARGUMENTS]\n\nWorks on benchmarks and their JSON results. "
       "Each command has its own --help.\n";
   for (const bool is_program : {false, true}) {
     text += is_program ? "\nThe same program under other names:\n" : "\nCommands:\n";

@@ -1,0 +1,218 @@
+#include <nvbench/tool/profile.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/run/system.hpp>
+#include <nvbench/tool/profile_search.hpp>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+namespace nvbench::tool {
+namespace {
+
+using word_list = std::vector<std::string>;
+
+/// Passed unless the user gives the same option.
+struct profiler_default {
+  /// Its long name, then any short one.
+  word_list names;
+  word_list words;
+};
+
+struct profiler {
+  std::string name;
+  std::string product;
+  word_list leading_words;
+  std::vector<profiler_default> defaults;
+};
+
+profiler profiler_named(const std::string &name) {
+  if (name == "nsys") {
+    return {name,
+            "nsight-systems",
+            {"profile"},
+            {{{"--trace", "-t"}, {"--trace=cuda,nvtx"}},
+             {{"--capture-range", "-c"}, {"--capture-range=cudaProfilerApi"}},
+             // Left alone, nsys kills the program after the first state. It refuses this option
+             // beside --capture-range=none, so a user's own range brings its own end.
+             {{"--capture-range-end", "--capture-range", "-c"}, {"--capture-range-end=repeat"}}}};
+  }
+  if (name == "ncu") {
+    return {name,
+            "nsight-compute",
+            {},
+            {{{"--profile-from-start"}, {"--profile-from-start", "off"}},
+             // Left alone, ncu locks the clocks for every user of the GPU.
+             {{"--clock-control"}, {"--clock-control", "none"}},
+             {{"--nvtx"}, {"--nvtx"}}}};
+  }
+  cli::refuse("there is no such tool; write nsys or ncu");
+}
+
+/// Splits at blanks, apart from those in quotes. Nothing is expanded, and a backslash stays: ncu's
+/// filters need it.
+word_list split_tool_arguments(std::string_view text) {
+  word_list words;
+  bool is_in_word = false;
+  char open_quote = '\0';
+  for (const char each : text) {
+    if (open_quote == '\0' && std::isspace(static_cast<unsigned char>(each)) != 0) {
+      is_in_word = false;
+      continue;
+    }
+    if (!std::exchange(is_in_word, true)) {
+      words.emplace_back();
+    }
+    if (open_quote == '\0' && (each == '"' || each == '\'')) {
+      open_quote = each;
+    } else if (each == open_quote) {
+      open_quote = '\0';
+    } else {
+      words.back() += each;
+    }
+  }
+  if (open_quote != '\0') {
+    cli::refuse("a {} is not closed", open_quote);
+  }
+  return words;
+}
+
+bool gives_option(const word_list &words, const word_list &names) {
+  return std::any_of(words.begin(), words.end(), [&](const std::string &word) {
+    const bool is_long = cli::starts_with(word, "--");
+    return cli::is_among(word.substr(0, is_long ? word.find('=') : 2), names);
+  });
+}
+
+/// Puts `--` before the program, whose own flags are not ours, and joins `--tool-args` to its
+/// value, which looks like a flag.
+word_list with_program_set_apart(const word_list &words) {
+  word_list marked;
+  auto word = words.begin();
+  for (; word != words.end() && cli::starts_with(*word, "-") && *word != "--"; ++word) {
+    const bool has_value = word + 1 != words.end();
+    if (*word == "--tool-args" && has_value) {
+      // The blank lets the value be empty.
+      marked.push_back("--tool-args=" + *++word + " ");
+    } else {
+      marked.push_back(*word);
+      if ((*word == "--tool" || *word == "--tool-path") && has_value) {
+        marked.push_back(*++word);
+      }
+    }
+  }
+  if (word != words.end() && *word != "--") {
+    marked.emplace_back("--");
+  }
+  marked.insert(marked.end(), word, words.end());
+  return marked;
+}
+
+struct profile_request {
+  std::optional<profiler> tool;
+  std::string tool_path;
+  word_list tool_arguments;
+};
+
+syntax profile_syntax(profile_request &request) {
+  const auto set_tool = [&](cli::options &, const std::string &text) {
+    request.tool = profiler_named(text);
+  };
+  const auto set_path = [&](cli::options &, const std::string &text) {
+    // A bare name is a file here, not one to search for.
+    request.tool_path = find_program(std::filesystem::path{"."} / text);
+    if (request.tool_path.empty()) {
+      cli::refuse("that is not an executable file");
+    }
+  };
+  const auto add_arguments = [&](cli::options &, const std::string &text) {
+    const auto words = split_tool_arguments(text);
+    request.tool_arguments.insert(request.tool_arguments.end(), words.begin(), words.end());
+  };
+  return {"--tool nsys|ncu [OPTIONS] PROGRAM [ARGUMENTS]",
+          "Runs a benchmark under an Nsight tool, which captures one launch of each state, after\n"
+          "warm-up and labelled with the state's name. The clocks are left alone unless you ask.\n",
+          {{"Options",
+            {{{"--tool"}, "nsys|ncu", "Nsight Systems or Nsight Compute.", set_tool},
+             {{"--tool-args"},
+              "\"WORDS\"",
+              "More for the tool; quotes keep blanks in a word. These replace defaults of the same "
+              "name.",
+              add_arguments},
+             {{"--tool-path"},
+              "FILE",
+              "The tool. Default: on PATH, or else the newest one installed.",
+              set_path}}}},
+          true};
+}
+
+word_list profiler_command(const profile_request &request, const word_list &program) {
+  const auto &tool = *request.tool;
+  word_list command{request.tool_path.empty() ? find_profiler(tool.name, tool.product)
+                                              : request.tool_path};
+  const auto add = [&](const word_list &words) {
+    command.insert(command.end(), words.begin(), words.end());
+  };
+  add(tool.leading_words);
+  for (const auto &[names, words] : tool.defaults) {
+    if (!gives_option(request.tool_arguments, names)) {
+      add(words);
+    }
+  }
+  add(request.tool_arguments);
+  command.push_back(cli::starts_with(program.front(), "-") ? "./" + program.front()
+                                                           : program.front());
+  // Coming first, it applies to every benchmark. A wrapper's user has to place it.
+  if (!cli::is_among(std::string{"--profile"}, program)) {
+    command.emplace_back("--profile");
+  }
+  command.insert(command.end(), program.begin() + 1, program.end());
+  return command;
+}
+
+[[noreturn]] void become(word_list command) {
+  std::vector<char *> arguments;
+  for (auto &word : command) {
+    arguments.push_back(word.data());
+  }
+  arguments.push_back(nullptr);
+  // This program ignores them, and the next would inherit that.
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_DFL);
+  execv(arguments.front(), arguments.data());
+  const std::string cause = std::strerror(errno);
+  cli::refuse("{} could not be started: {}", cli::shown(command.front()), cause);
+}
+
+} // namespace
+
+int profile(const invocation &call) {
+  profile_request request;
+  const auto given =
+      read_arguments({call.name, with_program_set_apart(call.words)}, profile_syntax(request));
+  if (!given) {
+    return app::exit_status::success;
+  }
+  if (!request.tool) {
+    cli::refuse("{} needs a tool; give --tool nsys or --tool ncu before the program", call.name);
+  }
+  if (given->passed_on.empty() || !given->operands.empty()) {
+    cli::refuse("{} needs a benchmark program; name it after the options", call.name);
+  }
+  if (const auto &program = given->passed_on.front(); find_program(program).empty()) {
+    cli::refuse("There is no program {}; give its path, as ./my_benchmark", cli::shown(program));
+  }
+  auto command = profiler_command(request, given->passed_on);
+  run::tell_user(fmt::format("Profiling with '{}'.", command.front()));
+  become(std::move(command));
+}
+
+} // namespace nvbench::tool
