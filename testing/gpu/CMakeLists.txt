@@ -1,5 +1,6 @@
 # The device tests, and the programs that scripts/gpu-check runs (docs/gpu-check.md).
 add_custom_target(nvbench.gpu)
+add_dependencies(nvbench.gpu nvbench.tool nvbench.doubles)
 
 function(nvbench_add_gpu_program name)
   cmake_parse_arguments(PARSE_ARGV 1 program "" "" "SOURCES;LIBRARIES")
