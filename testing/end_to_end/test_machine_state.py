@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from harness import (
-    BIN,
     DEVICE,
     DOUBLES,
     EXACT,
     HOST,
+    TOOL,
     figure,
     has_feature,
     load,
@@ -66,7 +66,7 @@ def test_the_state_is_stored_and_read_back():
     }
     assert state["warnings"] == []
     assert calls("set") == []
-    run(BIN / "nvbench", "show", "out.json", "--json", "again.json")
+    run(TOOL, "show", "out.json", "--json", "again.json")
     assert states(load("again.json")) == [state]
 
 

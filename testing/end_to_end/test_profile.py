@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BIN, DEVICE, EXACT, HOST, refused, run, standin
+from harness import DEVICE, EXACT, HOST, TOOL, refused, run, standin
 
-PROFILE = (BIN / "nvbench", "profile")
+PROFILE = (TOOL, "profile")
 NSYS = ["--trace=cuda,nvtx", "--capture-range=cudaProfilerApi", "--capture-range-end=repeat"]
 NCU = ["--profile-from-start", "off", "--clock-control", "none", "--nvtx"]
 RECORDER = f"""#!{sys.executable} -S
