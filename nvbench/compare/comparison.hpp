@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nvbench/compare/verdict.hpp>
+#include <nvbench/model/benchmark_record.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -50,7 +51,8 @@ enum class absence : std::uint8_t {
   failed,
   only_in_reference,
   only_in_candidate,
-  /// Skipped on a side, failed in the reference, or without the metric.
+  skipped_on_both_sides,
+  /// Skipped on one side, failed in the reference, or without the metric.
   no_value
 };
 
@@ -61,6 +63,11 @@ struct uncompared_state {
   absence kind = absence::no_value;
   /// As `failed in the new run: out of memory`.
   std::string reason;
+
+  /// As `copy [Device=0 N=4]`.
+  [[nodiscard]] std::string description() const {
+    return model::short_description(benchmark, name);
+  }
 };
 
 /// Something in the context or the method that is not equal on both sides.

@@ -114,9 +114,10 @@ std::string state_name(const benchmark_record &benchmark, std::optional<int> dev
   return name;
 }
 
-std::string short_description(const benchmark_record &benchmark, const std::string &name_of_state) {
-  return name_of_state.empty() ? benchmark.name
-                               : fmt::format("{} [{}]", benchmark.name, name_of_state);
+std::string short_description(const std::string &name_of_benchmark,
+                              const std::string &name_of_state) {
+  return name_of_state.empty() ? name_of_benchmark
+                               : fmt::format("{} [{}]", name_of_benchmark, name_of_state);
 }
 
 } // namespace nvbench::model

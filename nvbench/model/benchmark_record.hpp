@@ -56,6 +56,11 @@ std::string state_name(const benchmark_record &benchmark, std::optional<int> dev
                        const std::vector<std::size_t> &positions);
 
 /// As `copy [Device=0 T=I32 N=2^20]`.
-std::string short_description(const benchmark_record &benchmark, const std::string &name_of_state);
+std::string short_description(const std::string &name_of_benchmark,
+                              const std::string &name_of_state);
+inline std::string short_description(const benchmark_record &benchmark,
+                                     const std::string &name_of_state) {
+  return short_description(benchmark.name, name_of_state);
+}
 
 } // namespace nvbench::model

@@ -1,0 +1,250 @@
+#include <nvbench/compare/compare_runs.hpp>
+
+#include <nvbench/compare/differences.hpp>
+#include <nvbench/stats/description.hpp>
+#include <nvbench/stats/moments.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+namespace nvbench::compare {
+namespace {
+
+using model::status;
+using occurrences = std::vector<occurrence>;
+
+struct comparable_state {
+  const matched_state *matched = nullptr;
+  readings reference;
+  readings candidate;
+};
+
+const model::benchmark_record &benchmark_of(const occurrence &where) {
+  return where.run->run.benchmarks.at(where.state->place.benchmark);
+}
+
+std::string state_name_of(const occurrence &where) {
+  const auto &benchmark = benchmark_of(where);
+  const auto &place = where.state->place;
+  return model::state_name(benchmark, place.device,
+                           model::axis_positions(benchmark, place.configuration));
+}
+
+const state_reading *find_outcome(const occurrences &side, status wanted) {
+  const auto found = std::find_if(side.begin(), side.end(),
+                                  [&](const auto &each) { return each.state->outcome == wanted; });
+  return found == side.end() ? nullptr : found->state;
+}
+
+readings all_readings(const occurrences &side) {
+  readings found;
+  for (const auto &each : side) {
+    if (each.state->taken) {
+      found.push_back(*each.state->taken);
+    }
+  }
+  return found;
+}
+
+/// Keeps the rounds in which every run has a value for the state.
+void take_whole_rounds(comparable_state &state, const run_readings *first_reference,
+                       const run_readings *first_candidate) {
+  std::map<std::size_t, std::pair<readings, readings>> rounds;
+  const auto round_of = [](const occurrence &each, const run_readings *first) {
+    return static_cast<std::size_t>(each.run - first) / runs_per_round;
+  };
+  for (const auto &each : state.matched->reference) {
+    if (each.state->taken) {
+      rounds[round_of(each, first_reference)].first.push_back(*each.state->taken);
+    }
+  }
+  for (const auto &each : state.matched->candidate) {
+    if (each.state->taken) {
+      rounds[round_of(each, first_candidate)].second.push_back(*each.state->taken);
+    }
+  }
+  for (const auto &[number, round] : rounds) {
+    if (round.first.size() == runs_per_round && round.second.size() == runs_per_round) {
+      state.reference.insert(state.reference.end(), round.first.begin(), round.first.end());
+      state.candidate.insert(state.candidate.end(), round.second.begin(), round.second.end());
+    }
+  }
+}
+
+uncompared_state explain_absence(const matched_state &state) {
+  const auto &named = state.candidate.empty() ? state.reference.front() : state.candidate.front();
+  const auto absent = [&](absence kind, std::string reason, const state_reading *cause = nullptr) {
+    if (cause != nullptr && !cause->reason.empty()) {
+      reason.append(": ").append(cause->reason);
+    }
+    return uncompared_state{state.title, state_name_of(named), kind, std::move(reason)};
+  };
+  if (const auto *failed = find_outcome(state.candidate, status::failed)) {
+    return absent(absence::failed, "failed in the new run", failed);
+  }
+  if (state.candidate.empty()) {
+    return absent(absence::only_in_reference, "only in the reference");
+  }
+  if (state.reference.empty()) {
+    return absent(absence::only_in_candidate, "only in the new run");
+  }
+  if (const auto *failed = find_outcome(state.reference, status::failed)) {
+    return absent(absence::no_value, "failed in the reference", failed);
+  }
+  const auto *skipped_before = find_outcome(state.reference, status::skipped);
+  if (const auto *skipped = find_outcome(state.candidate, status::skipped)) {
+    return skipped_before != nullptr
+               ? absent(absence::skipped_on_both_sides, "skipped on both sides", skipped)
+               : absent(absence::no_value, "skipped in the new run", skipped);
+  }
+  return skipped_before != nullptr
+             ? absent(absence::no_value, "skipped in the reference", skipped_before)
+             : absent(absence::no_value, "a side has no value for the metric");
+}
+
+side_value value_of(const readings &runs) {
+  stats::moments means;
+  stats::moments noises;
+  for (const auto &run : runs) {
+    means.add(run.mean);
+    if (run.scatter == spread::known) {
+      noises.add(run.noise);
+    }
+  }
+  return {means.mean(), noises.count() == 0 ? std::nullopt : std::optional{noises.mean()},
+          runs.size()};
+}
+
+std::string device_heading(const occurrence &where) {
+  const auto id = where.state->place.device;
+  return id ? fmt::format("[{}] {}", *id, device_of(where.run->run, *id).name) : "";
+}
+
+comparison_table start_table(const matched_state &state) {
+  const auto &named = *std::find_if(state.candidate.begin(), state.candidate.end(),
+                                    [](const auto &each) { return each.state->taken.has_value(); });
+  comparison_table table;
+  table.benchmark = benchmark_of(named).name;
+  table.title = state.title;
+  table.device = device_heading(named);
+  if (const auto before = device_heading(state.reference.front()); before != table.device) {
+    table.device = fmt::format("{} -> {}", before, table.device);
+  }
+  for (const auto &axis : benchmark_of(named).axes) {
+    table.axis_names.push_back(axis.name);
+  }
+  const auto &label = *named.state->label;
+  table.metric_name = label.name.value_or(label.tag);
+  table.metric_hint = label.hint.value_or("");
+  return table;
+}
+
+std::vector<std::string> axis_labels(const occurrence &where, const comparison_table &table) {
+  const auto &benchmark = benchmark_of(where);
+  const auto positions = model::axis_positions(benchmark, where.state->place.configuration);
+  std::vector<std::string> labels(table.axis_names.size());
+  // Another run of the same side may order its axes differently.
+  for (std::size_t axis = 0; axis < positions.size(); ++axis) {
+    const auto &names = table.axis_names;
+    const auto column = std::find(names.begin(), names.end(), benchmark.axes[axis].name);
+    labels.at(static_cast<std::size_t>(column - names.begin())) =
+        benchmark.axes[axis].label_at(positions[axis]);
+  }
+  return labels;
+}
+
+double typical_excess(const std::vector<comparable_state> &states, const standard &rules) {
+  std::vector<double> excesses;
+  for (const auto &state : states) {
+    if (const auto excess = excess_spread(state.reference, state.candidate, rules)) {
+      excesses.push_back(*excess);
+    }
+  }
+  return excesses.empty() ? 1 : std::max(1.0, stats::describe(excesses).median);
+}
+
+/// Returns whether any of the runs is partial.
+bool describe_side(const std::vector<run_readings> &runs, std::string_view role,
+                   std::vector<std::string> &sources, std::vector<std::string> &notes) {
+  bool is_partial = false;
+  for (const auto &run : runs) {
+    if (sources.empty() || sources.back() != run.source) {
+      sources.push_back(run.source);
+    }
+    if (!run.partial_reason.empty()) {
+      is_partial = true;
+      notes.push_back(
+          fmt::format("The {} '{}' is partial. {}", role, run.source, run.partial_reason));
+    }
+  }
+  return is_partial;
+}
+
+} // namespace
+
+compared_runs compare_runs(const std::vector<run_readings> &reference,
+                           const std::vector<run_readings> &candidate, standard rules,
+                           design made) {
+  compared_runs found;
+  auto &result = found.result;
+  result.threshold = rules.threshold;
+  result.differences = find_differences(reference, candidate);
+  describe_side(reference, "reference", result.reference_sources, result.notes);
+  result.is_partial = describe_side(candidate, "new run", result.candidate_sources, result.notes);
+
+  const auto matched = match_states(reference, candidate);
+  std::vector<comparable_state> comparable;
+  for (const auto &each : matched) {
+    comparable_state state{&each, {}, {}};
+    if (made == design::interleaved) {
+      take_whole_rounds(state, reference.data(), candidate.data());
+    } else {
+      state = {&each, all_readings(each.reference), all_readings(each.candidate)};
+    }
+    if (state.reference.empty() || state.candidate.empty() ||
+        find_outcome(each.candidate, status::failed) != nullptr) {
+      result.uncompared.push_back(explain_absence(each));
+    } else {
+      comparable.push_back(std::move(state));
+    }
+  }
+  std::stable_sort(comparable.begin(), comparable.end(), [](const auto &a, const auto &b) {
+    return a.matched->table < b.matched->table;
+  });
+
+  rules.states = comparable.size();
+  rules.typical_excess = typical_excess(comparable, rules);
+  bool is_one_run = made == design::stored && !comparable.empty();
+  const matched_state *previous = nullptr;
+  for (auto &[state, before, after] : comparable) {
+    if (previous == nullptr || previous->table != state->table) {
+      result.tables.push_back(start_table(*state));
+    }
+    previous = state;
+    judgement judged;
+    if (made == design::interleaved) {
+      const auto decided = judge_rounds(before, after, rules);
+      judged = decided.judged;
+      before.resize(decided.rounds * runs_per_round);
+      after.resize(before.size());
+    } else {
+      judged = judge_runs(before, after, rules);
+      is_one_run = is_one_run && is_same_run(before, after);
+    }
+    auto &table = result.tables.back();
+    const auto &named = state->candidate.front();
+    table.states.push_back({state_name_of(named), axis_labels(named, table), value_of(before),
+                            value_of(after), judged});
+    if (wants_more_data(judged)) {
+      found.undecided.push_back(named);
+    }
+  }
+  if (is_one_run) {
+    result.notes.emplace_back("Both sides hold the very same measurements.");
+  }
+  return found;
+}
+
+} // namespace nvbench::compare

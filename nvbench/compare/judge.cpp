@@ -1,0 +1,306 @@
+#include <nvbench/compare/judge.hpp>
+
+#include <nvbench/stats/moments.hpp>
+#include <nvbench/stats/student_t.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nvbench::compare {
+namespace {
+
+/// Of any false alarm in a whole comparison, and of one interval missing the truth.
+constexpr double risk = 0.05;
+/// `SAME` rules out twice the threshold, or the threshold plus this if that is less.
+constexpr double most_slack = 0.01;
+/// In standard errors. A smaller difference in the clock is taken for noise in its readings.
+constexpr double significant_clock = 2;
+/// Other states tell of the spread between runs too, but share whatever shifted a whole process.
+constexpr std::size_t most_borrowed_freedom = 8;
+constexpr double normal_freedom = 1e6;
+
+double square(double number) { return number * number; }
+
+/// A sum of variances, with Welch and Satterthwaite's degrees of freedom.
+class variance_sum {
+public:
+  void add(double variance, double freedom) {
+    m_total += variance;
+    m_doubt += square(variance) / freedom;
+  }
+  [[nodiscard]] double total() const { return m_total; }
+  [[nodiscard]] double freedom() const {
+    return m_doubt > 0 ? square(m_total) / m_doubt : normal_freedom;
+  }
+
+private:
+  double m_total = 0;
+  double m_doubt = 0;
+};
+
+/// A side's runs taken together. Variances are relative, and of one run.
+struct side {
+  side(const readings &runs, const standard &rules) : count{static_cast<double>(runs.size())} {
+    for (const auto &run : runs) {
+      means.add(run.mean);
+      clocks.add(run.clock_hz);
+      within += square(run.error) / count;
+      assumed += square(rules.run_spread.value_or(run.run_spread)) / count;
+      clock_within += square(run.clock_error) / count;
+      freedom += run.freedom;
+      resolution = std::max(resolution, run.resolution);
+      has_clock = has_clock && run.clock_hz > 0;
+      is_positive = is_positive && run.mean > 0;
+      if (run.scatter == spread::few_samples) {
+        lack = doubt::few_samples;
+      } else if (run.scatter == spread::none && !rules.run_spread) {
+        lack = doubt::no_spread;
+      }
+    }
+  }
+
+  [[nodiscard]] double expected() const { return within + assumed; }
+  [[nodiscard]] double between() const { return square(means.noise()); }
+  [[nodiscard]] double clock_variance() const {
+    return std::max(clock_within, square(clocks.noise())) / count;
+  }
+
+  double count;
+  stats::moments means;
+  stats::moments clocks;
+  double within = 0;
+  double assumed = 0;
+  double clock_within = 0;
+  double freedom = 0;
+  double resolution = 0;
+  bool has_clock = true;
+  bool is_positive = true;
+  doubt lack = doubt::none;
+};
+
+/// A change and its uncertainty, in logarithms of ratios.
+struct evidence {
+  double change = 0;
+  variance_sum variance;
+  double clock = 0;
+  double resolution = 0;
+  bool is_higher_better = false;
+};
+
+double log_ratio(const stats::moments &reference, const stats::moments &candidate) {
+  return std::log(candidate.mean() / reference.mean());
+}
+
+double beyond_noise(double clock_change, double variance) {
+  return square(clock_change) > square(significant_clock) * variance ? clock_change : 0;
+}
+
+evidence plain_evidence(const side &reference, const side &candidate, bool is_higher_better) {
+  evidence found;
+  found.change = log_ratio(reference.means, candidate.means);
+  found.resolution = std::max(reference.resolution, candidate.resolution);
+  found.is_higher_better = is_higher_better;
+  if (reference.has_clock && candidate.has_clock) {
+    found.clock = beyond_noise(log_ratio(reference.clocks, candidate.clocks),
+                               reference.clock_variance() + candidate.clock_variance());
+  }
+  return found;
+}
+
+/// A kernel's time follows the clock wholly, in part or not at all, so the code's own change lies
+/// anywhere between the measured one and the one in cycles.
+judgement weigh(const evidence &found, const standard &rules) {
+  const double in_cycles = found.change + (found.is_higher_better ? -found.clock : found.clock);
+  const auto [lowest, highest] = std::minmax(found.change, in_cycles);
+  const double least = std::clamp(0.0, lowest, highest);
+
+  const double error = std::sqrt(found.variance.total());
+  const double freedom = found.variance.freedom();
+  const double tail = risk * rules.risk_share / 2;
+  const double reach = stats::student_t_quantile(1 - tail, freedom) * error;
+  const stats::interval range{std::expm1(lowest - reach), std::expm1(highest + reach)};
+  judgement judged{verdict::ambiguous, doubt::noise, std::expm1(found.change), range,
+                   std::expm1(found.clock)};
+
+  const double margin = rules.threshold + std::min(rules.threshold, most_slack) + found.resolution;
+  if (std::abs(std::expm1(least)) > rules.threshold && std::abs(least) > reach) {
+    judged.reason = doubt::chance;
+    if (error == 0 || stats::student_t_cdf(-std::abs(least) / error, freedom) <
+                          tail / static_cast<double>(rules.states)) {
+      judged.outcome = (least > 0) == found.is_higher_better ? verdict::fast : verdict::slow;
+      judged.reason = doubt::none;
+    }
+  } else if (std::abs(*judged.change) <= rules.threshold && -margin <= range.low &&
+             range.high <= margin) {
+    judged.outcome = verdict::same;
+    judged.reason = doubt::none;
+  }
+  return judged;
+}
+
+judgement decide(const evidence &found, const standard &rules) {
+  auto judged = weigh(found, rules);
+  if (judged.outcome == verdict::ambiguous && found.clock != 0) {
+    auto at_equal_clocks = found;
+    at_equal_clocks.clock = 0;
+    const bool could_be_all =
+        std::abs(found.clock) > std::max(rules.threshold, std::abs(found.change));
+    if (could_be_all || weigh(at_equal_clocks, rules).outcome != verdict::ambiguous) {
+      judged.reason = doubt::clock;
+    }
+  }
+  return judged;
+}
+
+/// For values that can be set side by side, but not tested.
+judgement without_interval(const side &reference, const side &candidate, doubt reason) {
+  const double before = reference.means.mean();
+  const double after = candidate.means.mean();
+  judgement judged;
+  judged.reason = reason;
+  if (const double change = (after - before) / std::abs(before); std::isfinite(change)) {
+    judged.change = change;
+  }
+  const bool is_constant = before == after && reference.between() == 0 && candidate.between() == 0;
+  if (is_constant && (reason == doubt::no_spread || reason == doubt::not_positive)) {
+    judged = {verdict::same, doubt::none, 0.0, std::nullopt};
+  }
+  return judged;
+}
+
+bool has_ratio(const side &reference, const side &candidate) {
+  return reference.is_positive && candidate.is_positive &&
+         std::isfinite(log_ratio(reference.means, candidate.means));
+}
+
+void add_one_run(const side &only, variance_sum &variance) {
+  variance.add(only.within, only.freedom);
+  variance.add(only.assumed, normal_freedom);
+}
+
+/// A few runs can agree by luck, so their spread counts as no less than is expected of the state.
+variance_sum variance_of_runs(const side &reference, const side &candidate, const standard &rules) {
+  const double own_freedom = reference.count + candidate.count - 2;
+  variance_sum measured;
+  for (const auto *each : {&reference, &candidate}) {
+    const bool is_single = each->count == 1;
+    const auto &shown_by = !is_single ? *each : each == &reference ? candidate : reference;
+    measured.add(std::max(shown_by.between(), rules.typical_excess * each->expected()) /
+                     each->count,
+                 shown_by.count - 1);
+  }
+  const auto borrowed = std::min(static_cast<double>(most_borrowed_freedom),
+                                 static_cast<double>(rules.states - 1) * own_freedom);
+  variance_sum variance;
+  variance.add(measured.total(), std::min(measured.freedom(), own_freedom) + borrowed);
+  return variance;
+}
+
+readings rounds_between(const readings &runs, std::size_t first, std::size_t end) {
+  const auto start_of = [&](std::size_t round) {
+    return runs.begin() + static_cast<std::ptrdiff_t>(round * runs_per_round);
+  };
+  return {start_of(first), start_of(end)};
+}
+
+/// The shares sum to 1 over all looks, however many there are.
+double risk_share_of_look(std::size_t rounds) {
+  return static_cast<double>(min_rounds - 1) / static_cast<double>(rounds * (rounds - 1));
+}
+
+} // namespace
+
+std::optional<double> excess_spread(const readings &reference, const readings &candidate,
+                                    const standard &rules) {
+  double weighted_ratios = 0;
+  double freedom = 0;
+  for (const auto &each : {side{reference, rules}, side{candidate, rules}}) {
+    if (each.is_positive && each.lack == doubt::none && each.expected() > 0) {
+      weighted_ratios += (each.count - 1) * each.between() / each.expected();
+      freedom += each.count - 1;
+    }
+  }
+  if (freedom == 0 || !std::isfinite(weighted_ratios)) {
+    return std::nullopt;
+  }
+  // Scaled by the median of a chi-square, so that the median over states is unbiased.
+  return weighted_ratios / freedom / std::pow(1 - 2 / (9 * freedom), 3);
+}
+
+bool is_same_run(const readings &reference, const readings &candidate) {
+  return std::equal(reference.begin(), reference.end(), candidate.begin(), candidate.end(),
+                    [](const reading &a, const reading &b) {
+                      return a.noise > 0 && a.mean == b.mean && a.noise == b.noise &&
+                             a.error == b.error && a.clock_hz == b.clock_hz;
+                    });
+}
+
+judgement judge_runs(const readings &reference, const readings &candidate, const standard &rules) {
+  const side before{reference, rules};
+  const side after{candidate, rules};
+  if (!has_ratio(before, after)) {
+    return without_interval(before, after, doubt::not_positive);
+  }
+  constexpr std::size_t runs_that_show_a_spread = 4;
+  const auto runs = reference.size() + candidate.size();
+  if (const auto lack = before.lack != doubt::none ? before.lack : after.lack;
+      lack != doubt::none && runs < runs_that_show_a_spread) {
+    return without_interval(before, after, lack);
+  }
+  auto found = plain_evidence(before, after, candidate.front().is_higher_better);
+  if (runs == 2) {
+    add_one_run(before, found.variance);
+    add_one_run(after, found.variance);
+  } else {
+    found.variance = variance_of_runs(before, after, rules);
+  }
+  auto judged = decide(found, rules);
+  if (is_same_run(reference, candidate)) {
+    judged.outcome = verdict::same;
+    judged.reason = doubt::none;
+  }
+  return judged;
+}
+
+sequential_judgement judge_rounds(const readings &reference, const readings &candidate,
+                                  const standard &rules) {
+  const auto rounds = reference.size() / runs_per_round;
+  stats::moments changes;
+  stats::moments clock_changes;
+  sequential_judgement latest;
+  while (latest.rounds < rounds && (latest.rounds == 0 || wants_more_data(latest.judged))) {
+    const auto round = latest.rounds++;
+    const side before{rounds_between(reference, 0, round + 1), rules};
+    const side after{rounds_between(candidate, 0, round + 1), rules};
+    if (!has_ratio(before, after)) {
+      return {without_interval(before, after, doubt::not_positive), latest.rounds};
+    }
+    const side last_before{rounds_between(reference, round, round + 1), rules};
+    const side last_after{rounds_between(candidate, round, round + 1), rules};
+    const bool has_clocks = before.has_clock && after.has_clock;
+    changes.add(log_ratio(last_before.means, last_after.means));
+    clock_changes.add(has_clocks ? log_ratio(last_before.clocks, last_after.clocks) : 0);
+    if (latest.rounds < min_rounds) {
+      latest.judged = without_interval(before, after, doubt::few_rounds);
+      continue;
+    }
+
+    const auto count = static_cast<double>(latest.rounds);
+    auto found = plain_evidence(before, after, candidate.front().is_higher_better);
+    found.change = changes.mean();
+    found.clock = beyond_noise(clock_changes.mean(), clock_changes.variance() / count);
+    const double within = before.within / before.count + after.within / after.count;
+    found.variance.add(std::max(changes.variance() / count, within), count - 1);
+    auto this_look = rules;
+    this_look.risk_share = risk_share_of_look(latest.rounds);
+    latest.judged = decide(found, this_look);
+  }
+  return latest;
+}
+
+bool wants_more_data(const judgement &judged) {
+  return judged.reason == doubt::few_rounds || judged.reason == doubt::noise ||
+         judged.reason == doubt::chance;
+}
+
+} // namespace nvbench::compare

@@ -1,0 +1,57 @@
+// From readings to a verdict. docs/comparing.md gives the reasons.
+#pragma once
+
+#include <nvbench/compare/reading.hpp>
+#include <nvbench/compare/verdict.hpp>
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace nvbench::compare {
+
+inline constexpr double default_threshold = 0.01;
+
+struct standard {
+  /// The least change that matters, as a fraction.
+  double threshold = default_threshold;
+  /// Replaces each reading's assumed spread between runs.
+  std::optional<double> run_spread;
+  /// How many states share the risk of a false alarm.
+  std::size_t states = 1;
+  /// The share of that risk which this look at the data may use.
+  double risk_share = 1;
+  /// The typical `excess_spread` of the states, or 1 if that is more.
+  double typical_excess = 1;
+};
+
+/// One for each run of a side; at least one.
+using readings = std::vector<reading>;
+
+/// The variance between runs of the same side, over what was assumed. Absent for one run a side.
+std::optional<double> excess_spread(const readings &reference, const readings &candidate,
+                                    const standard &rules);
+
+/// Whether both sides hold one and the same measurement.
+bool is_same_run(const readings &reference, const readings &candidate);
+
+judgement judge_runs(const readings &reference, const readings &candidate, const standard &rules);
+
+inline constexpr std::size_t runs_per_round = 2;
+inline constexpr std::size_t min_rounds = 3;
+
+struct sequential_judgement {
+  judgement judged;
+  std::size_t rounds = 0;
+};
+
+/// For runs that were interleaved, `runs_per_round` a side in each round. It looks after each
+/// round and keeps the first verdict, so more rounds never change one.
+sequential_judgement judge_rounds(const readings &reference, const readings &candidate,
+                                  const standard &rules);
+
+/// Whether more data could turn this into a verdict.
+bool wants_more_data(const judgement &judged);
+
+} // namespace nvbench::compare

@@ -1,0 +1,201 @@
+#include <nvbench/compare/matching.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <unordered_map>
+
+namespace nvbench::compare {
+namespace {
+
+/// Gives each item a seat of its own in `roster`: by the first likeness that finds a free one,
+/// then by position. What is left joins the roster.
+template <typename Item>
+std::vector<std::size_t> seat(std::vector<Item> &roster, const std::vector<Item> &items,
+                              std::vector<bool (*)(const Item &, const Item &)> likenesses) {
+  likenesses.push_back([](const Item &, const Item &) { return true; });
+  constexpr auto standing = static_cast<std::size_t>(-1);
+  std::vector<std::size_t> seats(items.size(), standing);
+  std::vector<bool> is_taken(roster.size());
+  for (const auto is_like : likenesses) {
+    for (std::size_t item = 0; item < items.size(); ++item) {
+      for (std::size_t place = 0; place < roster.size() && seats[item] == standing; ++place) {
+        if (!is_taken[place] && is_like(roster[place], items[item])) {
+          is_taken[place] = true;
+          seats[item] = place;
+        }
+      }
+    }
+  }
+  for (std::size_t item = 0; item < items.size(); ++item) {
+    if (seats[item] == standing) {
+      seats[item] = roster.size();
+      roster.push_back(items[item]);
+    }
+  }
+  return seats;
+}
+
+/// With its length first, so that no text can pass for two.
+void append_part(std::string &key, std::string_view part) {
+  key.append(fmt::format_int{part.size()}.c_str()).append(":").append(part);
+}
+
+std::vector<std::size_t> axes_by_name(const model::benchmark_record &benchmark) {
+  std::vector<std::size_t> order(benchmark.axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return benchmark.axes[a].name < benchmark.axes[b].name;
+  });
+  return order;
+}
+
+class matcher {
+public:
+  void add(const run_readings &run, std::vector<occurrence> matched_state::*side) {
+    const auto devices = seat_devices(run);
+    const auto benchmarks = seat_benchmarks(run);
+    std::unordered_map<std::string, std::size_t> repeats;
+    for (const auto &state : run.states) {
+      const auto &benchmark = run.run.benchmarks.at(state.place.benchmark);
+      const auto &known = benchmarks[state.place.benchmark];
+      const auto slot = state.place.device ? devices.at(*state.place.device) + 1 : 0;
+      const auto table = m_tables.try_emplace({known.number, slot}, m_tables.size()).first->second;
+
+      auto key = fmt::format("{} ", table);
+      const auto positions = model::axis_positions(benchmark, state.place.configuration);
+      for (const auto axis : known.axis_order) {
+        append_part(key, model::to_text(benchmark.axes[axis].value_at(positions[axis])));
+      }
+      // An axis may list a value twice.
+      const auto repeat = repeats[key]++;
+      key += fmt::format(" {}", repeat);
+      const auto [found, is_new] = m_positions.try_emplace(std::move(key), m_states.size());
+      if (is_new) {
+        m_states.push_back({table, m_titles[known.number], {}, {}});
+      }
+      (m_states[found->second].*side).push_back({&run, &state});
+    }
+  }
+
+  std::vector<matched_state> take() { return std::move(m_states); }
+
+private:
+  using device = model::device_record;
+
+  struct known_benchmark {
+    std::size_t number = 0;
+    std::vector<std::size_t> axis_order;
+  };
+
+  std::map<int, std::size_t> seat_devices(const run_readings &run) {
+    std::vector<device> used;
+    used.reserve(run.devices.size());
+    for (const int id : run.devices) {
+      used.push_back(device_of(run.run, id));
+    }
+    std::vector<bool (*)(const device &, const device &)> likenesses{
+        [](const device &a, const device &b) { return !a.uuid.empty() && a.uuid == b.uuid; },
+        [](const device &a, const device &b) { return a.name == b.name && a.id == b.id; },
+        [](const device &a, const device &b) { return a.name == b.name; }};
+    if (run.has_chosen_devices) {
+      likenesses.clear();
+    }
+    const auto seats = seat(m_devices[run.group], used, likenesses);
+    std::map<int, std::size_t> by_id;
+    for (std::size_t i = 0; i < seats.size(); ++i) {
+      by_id[run.devices[i]] = seats[i];
+    }
+    return by_id;
+  }
+
+  /// Benchmarks with one name and the same axes go by position, or by index if one was left out.
+  std::vector<known_benchmark> seat_benchmarks(const run_readings &run) {
+    const auto &benchmarks = run.run.benchmarks;
+    std::vector<known_benchmark> known(benchmarks.size());
+    std::vector<std::string> families(benchmarks.size());
+    std::map<std::string, std::vector<std::size_t>> indices;
+    for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+      known[i].axis_order = axes_by_name(benchmarks[i]);
+      append_part(families[i], run.group);
+      append_part(families[i], benchmarks[i].name);
+      for (const auto axis : known[i].axis_order) {
+        append_part(families[i], benchmarks[i].axes[axis].name);
+      }
+      // A benchmark may be selected twice.
+      auto &of_family = indices[families[i]];
+      if (std::find(of_family.begin(), of_family.end(), benchmarks[i].index) == of_family.end()) {
+        of_family.push_back(benchmarks[i].index);
+      }
+    }
+
+    std::map<std::pair<std::string_view, std::size_t>, std::size_t> seat_by_index;
+    for (const auto &[family, of_family] : indices) {
+      auto &roster = m_namesakes[family];
+      std::vector<bool (*)(const std::size_t &, const std::size_t &)> likenesses;
+      if (roster.size() != of_family.size()) {
+        likenesses.push_back([](const std::size_t &a, const std::size_t &b) { return a == b; });
+      }
+      const auto seats = seat(roster, of_family, likenesses);
+      for (std::size_t i = 0; i < seats.size(); ++i) {
+        seat_by_index[{family, of_family[i]}] = seats[i];
+      }
+    }
+
+    for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+      const auto [found, is_new] = m_numbers.try_emplace(
+          {families[i], seat_by_index.at({families[i], benchmarks[i].index})}, m_titles.size());
+      if (is_new) {
+        add_title(run.group, benchmarks[i].name);
+      }
+      known[i].number = found->second;
+    }
+    return known;
+  }
+
+  void add_title(const std::string &group, const std::string &name) {
+    const auto title = group.empty() ? name : fmt::format("{}: {}", group, name);
+    const auto uses = ++m_title_uses[title];
+    m_titles.push_back(uses == 1 ? title : fmt::format("{} ({})", title, uses));
+  }
+
+  std::map<std::string, std::vector<device>> m_devices;
+  std::map<std::string, std::vector<std::size_t>> m_namesakes;
+  std::map<std::pair<std::string, std::size_t>, std::size_t> m_numbers;
+  std::vector<std::string> m_titles;
+  std::map<std::string, std::size_t> m_title_uses;
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> m_tables;
+  std::unordered_map<std::string, std::size_t> m_positions;
+  std::vector<matched_state> m_states;
+};
+
+} // namespace
+
+std::vector<matched_state> match_states(const std::vector<run_readings> &reference,
+                                        const std::vector<run_readings> &candidate) {
+  matcher states;
+  for (const auto &run : reference) {
+    states.add(run, &matched_state::reference);
+  }
+  for (const auto &run : candidate) {
+    states.add(run, &matched_state::candidate);
+  }
+  return states.take();
+}
+
+model::device_record device_of(const model::run_record &run, int id) {
+  for (const auto &context : run.contexts) {
+    for (const auto &device : context.devices) {
+      if (device.id == id) {
+        return device;
+      }
+    }
+  }
+  model::device_record unknown;
+  unknown.id = id;
+  return unknown;
+}
+
+} // namespace nvbench::compare

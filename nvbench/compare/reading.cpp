@@ -1,0 +1,115 @@
+#include <nvbench/compare/reading.hpp>
+
+#include <nvbench/stats/mean_estimate.hpp>
+#include <nvbench/stats/moments.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nvbench::compare {
+namespace {
+
+constexpr double min_samples_for_spread = 3;
+
+/// The coarsest step of a GPU's timer.
+constexpr double timer_step_seconds = 1.024e-6;
+/// As in the precision rule, which does not pin a mean down any closer.
+constexpr double resolution_seconds = 50e-9;
+
+/// One process says nothing of the next, so these are assumed until several runs show more.
+namespace between_runs {
+constexpr double share = 0.002;
+constexpr double share_with_unknown_clock = 0.005;
+/// Half the finest timer step.
+constexpr double device_seconds = 16e-9;
+/// Whatever disturbs a CPU within a run also differs between runs.
+constexpr double share_of_host_noise = 0.5;
+constexpr double most_from_host_noise = 0.03;
+} // namespace between_runs
+
+/// Without samples their correlation cannot be measured.
+namespace unseen {
+/// A lag-1 correlation of 0.5.
+constexpr double samples_per_independent = 3;
+/// Noise beyond the timer's may be a slow wander, which more samples do little to average out.
+constexpr double most_independent_wanders = 32;
+} // namespace unseen
+
+void add_allowances(reading &taken, double count) {
+  if (taken.timed_by == timer::host) {
+    taken.run_spread =
+        std::hypot(between_runs::share, std::min(between_runs::share_of_host_noise * taken.noise,
+                                                 between_runs::most_from_host_noise));
+    return;
+  }
+  const double share =
+      taken.clock_hz > 0 ? between_runs::share : between_runs::share_with_unknown_clock;
+  taken.run_spread = std::hypot(share, between_runs::device_seconds / taken.mean);
+  taken.resolution = resolution_seconds / taken.mean;
+  if (taken.timed_by == timer::events) {
+    // A few samples can all land on one step, and so show no spread. One more might not have.
+    taken.error = std::hypot(taken.error, timer_step_seconds / count / taken.mean);
+  }
+}
+
+/// Each sample gets its block's clock, so that a wander counts as it does in the times.
+void add_clock(reading &taken, const std::vector<model::clock_run> &clocks, std::size_t samples) {
+  std::vector<double> hz;
+  for (const auto &run : clocks) {
+    if (std::isfinite(run.hz) && run.hz > 0) {
+      hz.insert(hz.end(), std::min<std::size_t>(run.samples, samples - hz.size()), run.hz);
+    }
+  }
+  taken.clock_hz = stats::moments{hz}.mean();
+  if (const auto estimate = stats::estimate_mean(hz)) {
+    taken.clock_error = estimate->standard_error / taken.clock_hz;
+  }
+}
+
+reading with_few_samples(timer timed_by, double mean) {
+  reading taken;
+  taken.mean = mean;
+  taken.timed_by = timed_by;
+  taken.scatter = spread::few_samples;
+  return taken;
+}
+
+} // namespace
+
+reading read_samples(timer timed_by, stats::sample_view seconds,
+                     const std::vector<model::clock_run> &clocks) {
+  const stats::moments moments{seconds};
+  auto taken = with_few_samples(timed_by, moments.mean());
+  add_clock(taken, clocks, seconds.size());
+  const auto estimate = stats::estimate_mean(seconds);
+  if (estimate && taken.mean > 0 && std::isfinite(estimate->standard_error)) {
+    taken.scatter = spread::known;
+    taken.noise = moments.noise();
+    taken.error = estimate->standard_error / taken.mean;
+    taken.freedom = estimate->degrees_of_freedom;
+    add_allowances(taken, static_cast<double>(seconds.size()));
+  }
+  return taken;
+}
+
+reading read_summary(timer timed_by, const series_summary &summary) {
+  auto taken = with_few_samples(timed_by, summary.mean_seconds);
+  taken.clock_hz = summary.clock_hz;
+  if (summary.count < min_samples_for_spread || !(taken.mean > 0) || !(summary.noise >= 0)) {
+    return taken;
+  }
+  const double independent = std::max(1.0, summary.count / unseen::samples_per_independent);
+  const double wanders = std::min(independent, unseen::most_independent_wanders);
+  const double timer_noise =
+      timed_by == timer::host ? 0 : std::min(summary.noise, timer_step_seconds / 2 / taken.mean);
+  const double other_variance = summary.noise * summary.noise - timer_noise * timer_noise;
+
+  taken.scatter = spread::known;
+  taken.noise = summary.noise;
+  taken.error = std::sqrt(timer_noise * timer_noise / independent + other_variance / wanders);
+  taken.freedom = std::max(2.0, wanders);
+  add_allowances(taken, summary.count);
+  return taken;
+}
+
+} // namespace nvbench::compare

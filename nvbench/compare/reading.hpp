@@ -1,0 +1,58 @@
+// One state's value in one run, with all that a verdict needs to know of its samples.
+#pragma once
+
+#include <nvbench/model/state_record.hpp>
+#include <nvbench/stats/sample_view.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace nvbench::compare {
+
+enum class timer : std::uint8_t {
+  /// CUDA events round each launch.
+  events,
+  /// CUDA events round many launches.
+  batch,
+  host
+};
+
+enum class spread : std::uint8_t { known, few_samples, none };
+
+/// Errors and spreads are fractions of the mean. It is trivially copyable.
+struct reading {
+  double mean = 0;
+  bool is_higher_better = false;
+  timer timed_by = timer::host;
+  spread scatter = spread::none;
+
+  /// The samples' stdev.
+  double noise = 0;
+  /// The standard error within this run, and its degrees of freedom.
+  double error = 0;
+  double freedom = 1;
+  /// How far another process is assumed to land from this one, beyond that error.
+  double run_spread = 0;
+  /// What the timer cannot be expected to tell apart.
+  double resolution = 0;
+
+  /// The mean SM clock, or 0 if none was recorded, and its standard error.
+  double clock_hz = 0;
+  double clock_error = 0;
+};
+
+reading read_samples(timer timed_by, stats::sample_view seconds,
+                     const std::vector<model::clock_run> &clocks);
+
+/// What a file with no samples says of a series.
+struct series_summary {
+  double mean_seconds = 0;
+  double count = 0;
+  double noise = 0;
+  double clock_hz = 0;
+};
+
+reading read_summary(timer timed_by, const series_summary &summary);
+
+} // namespace nvbench::compare

@@ -1,0 +1,81 @@
+#include <nvbench/compare/run_readings.hpp>
+
+#include <algorithm>
+
+namespace nvbench::compare {
+namespace {
+
+constexpr const char *cache_subject = "Cache policy";
+
+state_reading &add_state(run_readings &into, const model::planned_state &place) {
+  auto &devices = into.devices;
+  if (place.device && std::find(devices.begin(), devices.end(), *place.device) == devices.end()) {
+    devices.push_back(*place.device);
+  }
+  auto &added = into.states.emplace_back();
+  added.place = place;
+  return added;
+}
+
+/// NVBench stores a state that threw as skipped.
+bool is_failure_in_disguise(const model::state_record &state) {
+  return state.outcome == model::status::skipped && state.reason.rfind("Unexpected error", 0) == 0;
+}
+
+void note_method(run_readings &into, const model::measurement_record &series) {
+  const auto note = [&](const char *subject, const std::string &method) {
+    if (!method.empty()) {
+      into.methods[subject].insert(method);
+    }
+  };
+  note(cache_subject, series.cache);
+  note("Stopping criterion", series.criterion);
+  note("Measured by", series.has_method ? "this library" : "NVBench");
+  if (series.has_method && series.kind != model::measurement_kind::cpu_only) {
+    note("Launches", series.is_gated ? "gated" : "ungated");
+  }
+}
+
+} // namespace
+
+run_readings read_run(std::string source, const model::results &results, const metric &wanted,
+                      const state_filter &is_wanted) {
+  run_readings found;
+  found.source = std::move(source);
+  found.run = *results.run;
+  found.partial_reason = results.partial_reason;
+  results.for_every_state([&](const model::state_record &state) {
+    if (is_wanted && !is_wanted(state.place)) {
+      return;
+    }
+    auto &added = add_state(found, state.place);
+    added.outcome = is_failure_in_disguise(state) ? model::status::failed : state.outcome;
+    added.reason = state.reason;
+    if (const auto read =
+            state.outcome == model::status::passed ? read_metric(wanted, state) : std::nullopt) {
+      added.taken = read->taken;
+      added.label = read->label;
+      if (read->series != nullptr) {
+        note_method(found, *read->series);
+      }
+    }
+  });
+  return found;
+}
+
+run_readings read_plan(const model::run_record &run,
+                       const std::vector<model::planned_state> &plan) {
+  run_readings found;
+  found.run = run;
+  for (const auto &place : plan) {
+    add_state(found, place);
+  }
+  for (const auto &benchmark : run.benchmarks) {
+    if (!benchmark.is_cpu_only) {
+      found.methods[cache_subject].insert(benchmark.chosen.cache);
+    }
+  }
+  return found;
+}
+
+} // namespace nvbench::compare

@@ -1,0 +1,26 @@
+// How a run consults a baseline, without knowing how states are judged.
+#pragma once
+
+#include <nvbench/model/state_record.hpp>
+#include <nvbench/stats/sample_view.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace nvbench::model {
+
+/// An undecided state's samples are doubled at most this often.
+inline constexpr int max_baseline_doublings = 3;
+
+/// Whether more samples could decide the state that has these.
+using undecided_test = std::function<bool(stats::sample_view, const std::vector<clock_run> &)>;
+
+/// Both are empty in a run that has no baseline. They take a state's position in the plan.
+struct baseline_test {
+  std::function<undecided_test(std::uint64_t)> for_state;
+  /// Called before the record is stored.
+  std::function<void(std::uint64_t, state_record &)> annotate;
+};
+
+} // namespace nvbench::model
