@@ -1,6 +1,7 @@
 #include <nvbench/app/conclude.hpp>
 
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/compare/baseline.hpp>
 #include <nvbench/run/recovery.hpp>
 
 #include <unistd.h>
@@ -20,6 +21,11 @@ int conclude(const run::journal &finished, const model::results &results, report
 
   const auto &request = finished.get_request();
   const bool is_partial = !results.partial_reason.empty();
+  bool is_slower = false;
+  if (!finished.get_baseline().empty() && !request.allows_slowdowns) {
+    results.for_every_state(
+        [&](const auto &state) { is_slower |= compare::is_slower_than_baseline(state); });
+  }
   if (!request.journal.empty()) {
     if (is_partial || outputs.has_lost_report()) {
       run::tell_user(fmt::format("The finished states are kept in '{}'; the same command with "
@@ -38,7 +44,10 @@ int conclude(const run::journal &finished, const model::results &results, report
     return exit_status::usage_or_output;
   }
   const bool has_failures = results.counts[model::status::failed] != 0 && !request.allows_failures;
-  return is_partial || has_failures ? exit_status::state_failed : exit_status::success;
+  if (is_partial || has_failures) {
+    return exit_status::state_failed;
+  }
+  return is_slower ? exit_status::slower : exit_status::success;
 }
 
 std::string set_aside_path(const std::string &journal_path) { return journal_path + ".old"; }

@@ -6,6 +6,7 @@ namespace exit_status {
 inline constexpr int success = 0;
 inline constexpr int usage_or_output = 1;
 inline constexpr int state_failed = 2;
+inline constexpr int slower = 3;
 constexpr int signalled(int signal) { return 128 + signal; }
 } // namespace exit_status
 

@@ -105,8 +105,9 @@ bool have_same_target(const std::string &a, const std::string &b) {
 }
 
 model::report_request plan_outputs(const cli::options &parsed) {
-  model::report_request request{
-      parsed.outputs, {}, parsed.is_quiet, parsed.has_color, parsed.allows_failures};
+  model::report_request request{parsed.outputs,         {},
+                                parsed.is_quiet,        parsed.has_color,
+                                parsed.allows_failures, parsed.allows_slowdowns};
   bool uses_stdout = false;
   for (auto &output : request.outputs) {
     output.destination = normalized(output.destination);

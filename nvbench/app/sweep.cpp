@@ -2,6 +2,7 @@
 
 #include <nvbench/app/conclude.hpp>
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/open_baseline.hpp>
 #include <nvbench/app/open_journal.hpp>
 #include <nvbench/app/output_check.hpp>
 #include <nvbench/app/startup.hpp>
@@ -16,6 +17,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <iostream>
 
 namespace nvbench::app {
@@ -110,8 +112,15 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   m_was_restarted = m_journal != nullptr;
   if (!m_was_restarted) {
     note_empty_axes(run.benchmarks);
+    // A journal that is resumed holds the baseline already.
+    const bool may_be_kept = parsed.resumes && std::filesystem::exists(request.journal);
+    auto baseline = may_be_kept ? "" : read_baseline(parsed, run, m_plan);
     prepare_outputs(request);
     m_journal = open_journal(std::move(run), std::move(request), parsed.resumes);
+    if (parsed.baseline && m_journal->get_baseline().empty()) {
+      m_journal->keep_baseline(may_be_kept ? read_baseline(parsed, m_journal->get_run(), m_plan)
+                                           : std::move(baseline));
+    }
     if (wants_notes(m_journal->get_request())) {
       note_unread_machine_state(m_journal->get_run().benchmarks);
     }
@@ -171,7 +180,8 @@ void sweep::run() {
   flush_users_output();
   const run::hang_watchdog watchdog{m_parsed.hang_timeout.value_or(cli::default_hang_timeout),
                                     !m_parsed.hang_timeout};
-  run::run_states(m_benchmarks, m_plan, *m_journal, observer);
+  run::run_states(m_benchmarks, m_plan, *m_journal, observer,
+                  test_against(m_journal->get_baseline(), m_parsed));
 
   for (std::size_t index = 0; index < m_benchmarks.size(); ++index) {
     auto &data = access::data(*m_benchmarks[index]);

@@ -81,20 +81,13 @@ void set_devices(options &parsed, const std::string &text) {
   if (!parsed.device_changes.empty() && !parsed.device_changes.front().devices) {
     refuse("the change before it would reach every device; put --devices first");
   }
-  auto &ids = latest_scope(parsed).devices.emplace();
-  if (trimmed(without_brackets(text)) == "all") {
-    return;
-  }
-  constexpr std::size_t most_ids = 4096;
-  const number_list<std::int64_t> list{text, read_device_id};
-  if (list.size() > most_ids) {
-    refuse("it names {} devices; write all for every device", list.size());
-  }
-  for (const auto id : list.values()) {
-    if (!is_among(id, ids)) {
-      ids.push_back(static_cast<int>(id));
-    }
-  }
+  latest_scope(parsed).devices = read_device_ids(text);
+}
+
+void set_baseline(options &parsed, const std::string &text) { parsed.baseline = text; }
+
+void set_baseline_threshold(options &parsed, const std::string &text) {
+  parsed.baseline_threshold = std::get<double>(read_value(text, model::unit::percent, 0.0));
 }
 
 std::optional<std::vector<int>> latest_devices(const options &parsed) {
@@ -137,6 +130,19 @@ std::vector<flag_group> fixed_groups() {
          asks(action::jsonlist_benches)},
         {{"--jsonlist-devices"}, "", "List the devices as JSON.", asks(action::jsonlist_devices)}}},
       output_flags(),
+      {"Comparing",
+       {{{"--baseline"},
+         "FILE",
+         "Judge each state against this JSON result, and exit with status 3 if one is SLOW.",
+         set_baseline},
+        {{"--baseline-threshold"},
+         "PERCENT",
+         "The least change that matters. Default: 1%.",
+         set_baseline_threshold},
+        {{"--no-fail"},
+         "",
+         "Exit with status 0 even if a state is SLOW.",
+         sets(&options::allows_slowdowns, true)}}},
       {"Failures",
        {{{"--allow-failures"},
          "",
@@ -280,6 +286,24 @@ flag_group criterion_group(const std::string &criterion, const std::set<std::str
 }
 
 } // namespace
+
+std::vector<int> read_device_ids(const std::string &text) {
+  std::vector<int> ids;
+  if (trimmed(without_brackets(text)) == "all") {
+    return ids;
+  }
+  constexpr std::size_t most_ids = 4096;
+  const number_list<std::int64_t> list{text, read_device_id};
+  if (list.size() > most_ids) {
+    refuse("it names {} devices; write all for every device", list.size());
+  }
+  for (const auto id : list.values()) {
+    if (!is_among(id, ids)) {
+      ids.push_back(static_cast<int>(id));
+    }
+  }
+  return ids;
+}
 
 std::string read_destination(const std::string &text) {
   if (text.empty()) {

@@ -36,6 +36,9 @@ flag_group output_flags();
 options apply_flags(const std::vector<flag_group> &groups, const std::vector<std::string> &words,
                     std::vector<std::string> *operands = nullptr);
 
+/// Distinct ids, in the order given; none for `all`. Throws `usage_error`, with a clause.
+std::vector<int> read_device_ids(const std::string &text);
+
 /// An output's destination as typed, with `-` as `stdout`. Throws `usage_error`, with a clause.
 std::string read_destination(const std::string &text);
 

@@ -149,6 +149,9 @@ options apply_flags(const std::vector<flag_group> &groups, const std::vector<std
 
 options parse_options(const std::vector<std::string> &args) {
   auto parsed = apply_flags(flag_groups(), {args.begin() + (args.empty() ? 0 : 1), args.end()});
+  if (parsed.baseline_threshold && !parsed.baseline) {
+    refuse("--baseline-threshold has nothing to judge; add --baseline FILE");
+  }
   check_criterion(parsed.leading);
   std::for_each(parsed.selections.begin(), parsed.selections.end(), check_criterion);
   return parsed;

@@ -65,12 +65,16 @@ struct options {
   bool is_quiet = false;
   bool has_color = false;
   bool allows_failures = false;
+  bool allows_slowdowns = false;
   bool resumes = false;
   bool allows_restart = true;
   std::optional<std::string> journal;
   /// Seconds without progress after which a state fails; 0 or less is off. Unset: the default.
   std::optional<double> hang_timeout;
   std::vector<device_change> device_changes;
+  std::optional<std::string> baseline;
+  /// As a fraction. Unset: the default.
+  std::optional<double> baseline_threshold;
   scope leading;
   std::vector<scope> selections;
 };

@@ -139,7 +139,7 @@ void measure_cold(state &current, gpu_bench &bench) {
   if (!current.get_run_once()) {
     bench.warm_clock();
   }
-  auto taken = bench.sample_device(source, rules_for(bench.chosen));
+  auto taken = bench.sample_device(source, rules_for(current));
   taken.record.kind = model::measurement_kind::cold;
   taken.record.cache = bench.chosen.cache;
   taken.record.largest_block = source.largest_block();

@@ -40,7 +40,7 @@ void measure_cpu_only(state &current, user_launcher &launcher) {
   const stopwatch wall;
   host_source source{launcher};
   if (warm_up(current, [&] { return source.timed_call(); })) {
-    auto taken = sample(source, rules_for(detail::access::settings_of(current)));
+    auto taken = sample(source, rules_for(current));
     taken.record.kind = model::measurement_kind::cpu_only;
     taken.record.wall_seconds = wall.seconds();
     summarize(std::move(taken), detail::access::data(current));

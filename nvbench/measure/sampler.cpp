@@ -3,6 +3,7 @@
 #include <nvbench/criterion_manager.cuh>
 #include <nvbench/measure/progress.hpp>
 #include <nvbench/measure/stopwatch.hpp>
+#include <nvbench/model/access.hpp>
 #include <nvbench/model/criteria.hpp>
 
 #include <algorithm>
@@ -83,9 +84,37 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
   }
 }
 
+/// Leaves the decision to `min_samples`.
+class always_finished final : public stopping_criterion_base {
+public:
+  always_finished() : stopping_criterion_base{"", {}} {}
+
+private:
+  void do_initialize() override {}
+  void do_add_measurement(double) override {}
+  bool do_is_finished() override { return true; }
+};
+
+void sample_while_undecided(block_source &source, const sampling_rules &rules,
+                            const stopwatch &wall, series &kept) {
+  always_finished at_count;
+  auto doubling = rules;
+  doubling.criterion = &at_count;
+  for (int look = 0; look < model::max_baseline_doublings; ++look) {
+    doubling.min_samples = 2 * kept.seconds.size();
+    doubling.timeout = rules.timeout - wall.seconds();
+    if (doubling.timeout <= 0 || doubling.min_samples > max_samples ||
+        !rules.is_undecided(kept.seconds, kept.record.clocks)) {
+      return;
+    }
+    sample_until_stopped(source, doubling, kept);
+  }
+}
+
 } // namespace
 
-sampling_rules rules_for(const model::settings &chosen) {
+sampling_rules rules_for(const state &current) {
+  const auto &chosen = detail::access::settings_of(current);
   sampling_rules rules;
   if (!chosen.run_once && !chosen.profile) {
     rules.criterion = &criterion_manager::get().get_criterion(chosen.stopping_criterion);
@@ -93,6 +122,10 @@ sampling_rules rules_for(const model::settings &chosen) {
   }
   rules.min_samples = static_cast<std::size_t>(std::max<int64_t>(chosen.min_samples, 1));
   rules.timeout = chosen.timeout;
+  // Whoever asks for a count of samples gets that count.
+  if (chosen.stopping_criterion != "sample-count") {
+    rules.is_undecided = detail::access::data(current).is_undecided;
+  }
   return rules;
 }
 
@@ -103,7 +136,11 @@ series sample(block_source &source, const sampling_rules &rules) {
     kept.record.criterion = rules.criterion->get_name();
     kept.record.criterion_parameters = rules.parameters;
   }
+  const stopwatch wall;
   kept.record.stopped_by = sample_until_stopped(source, rules, kept);
+  if (rules.is_undecided && kept.record.stopped_by == model::stop_reason::criterion) {
+    sample_while_undecided(source, rules, wall, kept);
+  }
   return kept;
 }
 

@@ -1,7 +1,9 @@
 // The one sampling loop. Cold, batch and CPU-only measurements differ only in their source.
 #pragma once
 
+#include <nvbench/model/baseline_test.hpp>
 #include <nvbench/model/state_record.hpp>
+#include <nvbench/state.cuh>
 #include <nvbench/stopping_criterion.cuh>
 
 #include <cstddef>
@@ -44,10 +46,12 @@ struct sampling_rules {
   double min_clock_hz = 0;
   int max_drops = 0;
   double recovery_delay = 0;
+  /// If set, sampling goes on past the criterion while this holds, within a bound.
+  model::undecided_test is_undecided;
 };
 
-/// The rules that `chosen` sets for cold or CPU-only samples, less those on throttling.
-sampling_rules rules_for(const model::settings &chosen);
+/// The rules for a state's cold or CPU-only samples, less those on throttling.
+sampling_rules rules_for(const state &current);
 
 struct series {
   std::vector<double> seconds;

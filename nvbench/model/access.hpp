@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nvbench/benchmark_base.cuh>
+#include <nvbench/model/baseline_test.hpp>
 #include <nvbench/model/benchmark_record.hpp>
 #include <nvbench/model/run_record.hpp>
 #include <nvbench/model/state_record.hpp>
@@ -40,6 +41,8 @@ struct state_data {
   /// Keeps what `get_string_or_default` returned alive.
   std::set<std::string, std::less<>> fallbacks;
   bool has_executed = false;
+  /// Empty without a baseline.
+  model::undecided_test is_undecided;
 
   void warn(std::string warning);
   /// The first cause stands.

@@ -23,6 +23,7 @@ struct report_request {
   bool is_quiet = false;
   bool has_color = false;
   bool allows_failures = false;
+  bool allows_slowdowns = false;
 };
 
 } // namespace nvbench::model

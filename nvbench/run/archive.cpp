@@ -144,7 +144,8 @@ private:
   NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources)
   NVBENCH_TRANSFER(output_request, format, destination)
   NVBENCH_TRANSFER(identity, build, arguments, plan)
-  NVBENCH_TRANSFER(report_request, outputs, journal, is_quiet, has_color, allows_failures)
+  NVBENCH_TRANSFER(report_request, outputs, journal, is_quiet, has_color, allows_failures,
+                   allows_slowdowns)
 #undef NVBENCH_TRANSFER
 
   Bytes &m_bytes;

@@ -42,10 +42,12 @@ bool call_benchmark(const detail::type_sweep &sweep, state &current) {
   return false;
 }
 
-executed_state execute_on_ready_device(const benchmark_base &benchmark, model::state_record blank) {
+executed_state execute_on_ready_device(const benchmark_base &benchmark, model::state_record blank,
+                                       model::undecided_test is_undecided) {
   const auto &sweep = access::data(benchmark).sweep;
   auto current = access::make_state(benchmark, std::move(blank));
   auto &data = access::data(current);
+  data.is_undecided = std::move(is_undecided);
   executed_state executed;
   executed.stops_run = call_benchmark(sweep, current);
   if (data.device) {
@@ -62,7 +64,8 @@ executed_state execute_on_ready_device(const benchmark_base &benchmark, model::s
 
 } // namespace
 
-executed_state execute(const benchmark_base &benchmark, model::state_record blank) {
+executed_state execute(const benchmark_base &benchmark, model::state_record blank,
+                       model::undecided_test is_undecided) {
   try {
     if (lacks_device(benchmark, blank.place)) {
       throw std::runtime_error{fmt::format("The benchmark needs a GPU, but {}.",
@@ -78,7 +81,7 @@ executed_state execute(const benchmark_base &benchmark, model::state_record blan
     blank.reason = error.what();
     return {std::move(blank)};
   }
-  return execute_on_ready_device(benchmark, std::move(blank));
+  return execute_on_ready_device(benchmark, std::move(blank), std::move(is_undecided));
 }
 
 } // namespace nvbench::run

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nvbench/benchmark_base.cuh>
+#include <nvbench/model/baseline_test.hpp>
 #include <nvbench/model/state_record.hpp>
 
 namespace nvbench::run {
@@ -15,6 +16,7 @@ struct executed_state {
 
 /// Runs the benchmark's function for the state that `blank` names. Whatever that throws becomes
 /// the state's failure.
-executed_state execute(const benchmark_base &benchmark, model::state_record blank);
+executed_state execute(const benchmark_base &benchmark, model::state_record blank,
+                       model::undecided_test is_undecided);
 
 } // namespace nvbench::run

@@ -39,6 +39,7 @@ bool journal::load() {
       m_offsets_by_benchmark.resize(m_run.benchmarks.size());
       break;
     case entry_kind::context: decode(bytes, m_labels, m_run.contexts.emplace_back()); break;
+    case entry_kind::baseline: m_baseline = bytes; break;
     case entry_kind::label:
       decode(bytes, m_labels, label);
       m_labels.add(model::intern(label));
@@ -84,6 +85,11 @@ void journal::append(model::context_record context) {
 void journal::redirect(model::report_request request) {
   m_request = std::move(request);
   append_entry(entry_kind::request, m_request);
+}
+
+void journal::keep_baseline(std::string bytes) {
+  m_baseline = std::move(bytes);
+  m_file.append(static_cast<char>(entry_kind::baseline) + m_baseline);
 }
 
 void journal::for_each_state(std::size_t benchmark, const model::state_visitor &visit) {

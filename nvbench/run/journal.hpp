@@ -31,7 +31,10 @@ public:
   void append(model::context_record context);
   /// The same relative paths lead elsewhere if the run's folder has been moved.
   void redirect(model::report_request request);
+  /// An interrupted run may replace the baseline's own file, so what is needed of it is kept here.
+  void keep_baseline(std::string bytes);
 
+  [[nodiscard]] const std::string &get_baseline() const { return m_baseline; }
   [[nodiscard]] const model::run_record &get_run() const { return m_run; }
   [[nodiscard]] const model::report_request &get_request() const { return m_request; }
   [[nodiscard]] const model::tally &get_counts() const { return m_counts; }
@@ -40,7 +43,7 @@ public:
   void for_each_state(std::size_t benchmark, const model::state_visitor &visit);
 
 private:
-  enum class entry_kind : char { identity, request, run, context, label, state };
+  enum class entry_kind : char { identity, request, run, context, label, state, baseline };
 
   template <typename Record>
   std::uint64_t append_entry(entry_kind kind, const Record &record);
@@ -49,6 +52,7 @@ private:
   journal_file m_file;
   model::run_record m_run;
   model::report_request m_request;
+  std::string m_baseline;
   model::tally m_counts;
   label_numbers m_labels;
   std::vector<std::vector<std::uint64_t>> m_offsets_by_benchmark;

@@ -17,7 +17,7 @@ model::state_record blank_record(const model::run_record &run, const model::plan
 
 void run_states(const option_parser::benchmark_vector &benchmarks,
                 const std::vector<model::planned_state> &plan, journal &finished,
-                const run_observer &observer) {
+                const run_observer &observer, const model::baseline_test &baseline) {
   std::optional<std::string> stop_reason;
   std::optional<gpu::own_range> benchmark_range;
   for (auto position = finished.get_counts().total(); position < plan.size(); ++position) {
@@ -38,8 +38,12 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
           [&] { return model::short_description(finished.get_run(), place); }};
       measure::note_progress();
       recovery::begin_state(place, position);
-      executed = execute(*benchmarks.at(place.benchmark), std::move(executed.record));
+      executed = execute(*benchmarks.at(place.benchmark), std::move(executed.record),
+                         baseline.for_state ? baseline.for_state(position) : nullptr);
       recovery::end_state();
+      if (baseline.annotate) {
+        baseline.annotate(position, executed.record);
+      }
     }
     if (executed.stops_run) {
       stop_reason = "An earlier state stopped the run: " + executed.record.reason;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nvbench/model/baseline_test.hpp>
 #include <nvbench/option_parser.cuh>
 #include <nvbench/run/journal.hpp>
 
@@ -22,6 +23,6 @@ model::state_record blank_record(const model::run_record &run, const model::plan
 /// After a fault it does not return: the next process image calls it again.
 void run_states(const option_parser::benchmark_vector &benchmarks,
                 const std::vector<model::planned_state> &plan, journal &finished,
-                const run_observer &observer);
+                const run_observer &observer, const model::baseline_test &baseline);
 
 } // namespace nvbench::run

@@ -1,0 +1,54 @@
+#include <nvbench/app/open_baseline.hpp>
+
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/compare/baseline.hpp>
+#include <nvbench/compare/differences.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/json_reader.hpp>
+#include <nvbench/run/system.hpp>
+
+#include <algorithm>
+#include <memory>
+
+namespace nvbench::app {
+
+std::string read_baseline(const cli::options &parsed, const model::run_record &run,
+                          const std::vector<model::planned_state> &plan) {
+  if (!parsed.baseline) {
+    return {};
+  }
+  const auto &path = *parsed.baseline;
+  const auto results = report::read_results(path);
+  const std::vector stored{compare::read_run(path, results.view(), {})};
+  const std::vector planned{compare::read_plan(run, plan)};
+  const compare::baseline found{stored, planned};
+  if (found.matched_states() == 0) {
+    cli::refuse("The baseline {} has a time for none of the selected states; give a result of the "
+                "same benchmarks and axes",
+                cli::shown(path));
+  }
+  std::for_each(results.notes.begin(), results.notes.end(), run::tell_user);
+  for (const auto &each : compare::find_differences(stored, planned)) {
+    run::tell_user(report::one_line(fmt::format("{} differs: {} in the baseline, and {} now.",
+                                                each.subject, each.reference, each.candidate)));
+  }
+  return found.to_bytes();
+}
+
+model::baseline_test test_against(const std::string &baseline, const cli::options &parsed) {
+  if (baseline.empty()) {
+    return {};
+  }
+  const auto stored = std::make_shared<const compare::baseline>(
+      baseline, parsed.baseline_threshold.value_or(compare::default_threshold));
+  return {[stored](std::uint64_t position) {
+            return [stored, position](stats::sample_view seconds, const auto &clocks) {
+              return stored->is_undecided(position, seconds, clocks);
+            };
+          },
+          [stored](std::uint64_t position, model::state_record &state) {
+            stored->annotate(position, state);
+          }};
+}
+
+} // namespace nvbench::app
