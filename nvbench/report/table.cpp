@@ -39,7 +39,9 @@ void write_markdown_table(text_sink &out, const table &content, bool has_color) 
   content.for_each_row([&](const row &cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const auto cell = markdown_text(cells[i]);
-      out << "| " << std::string(widths[i] - code_points(cell), ' ') << cell << " ";
+      const auto style = has_color && content.color_of ? content.color_of(i, cell) : "";
+      out << "| " << std::string(widths[i] - code_points(cell), ' ')
+          << colored(cell, style, !style.empty()) << " ";
     }
     out << "|\n";
   });

@@ -15,6 +15,8 @@ using row_visitor = std::function<void(const row &)>;
 struct table {
   row headings;
   std::function<void(const row_visitor &)> for_each_row;
+  /// A cell's style on a terminal, or nothing.
+  std::function<std::string_view(std::size_t column, std::string_view cell)> color_of{};
 };
 
 void write_markdown_table(text_sink &out, const table &content, bool has_color);

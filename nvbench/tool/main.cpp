@@ -3,7 +3,9 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/main.cuh>
 #include <nvbench/model/choices.hpp>
+#include <nvbench/tool/ab.hpp>
 #include <nvbench/tool/command.hpp>
+#include <nvbench/tool/compare.hpp>
 #include <nvbench/tool/json_summary.hpp>
 #include <nvbench/tool/merge.hpp>
 #include <nvbench/tool/profile.hpp>
@@ -27,9 +29,15 @@ struct command {
 
 std::vector<command> commands() {
   return {
+      {"compare", "Say which states of a stored result got faster or slower.", compare_results},
+      {"ab", "Run two builds in turns until each state has a verdict.", ab},
       {"show", "Write a stored result as Markdown, CSV, JSON or HTML.", show},
       {"merge", "Join results into one.", merge},
       {"profile", "Run a benchmark under Nsight Systems or Nsight Compute.", profile},
+      {"nvbench-compare", "Compare, with the columns of NVBench's script.", compare_as_script},
+      {"nvbench-compare-legacy", "The same.", compare_as_script},
+      {"nvbench-compare-robust", "Compare, and exit with 0 on a regression.",
+       compare_as_robust_script},
       {"nvbench-json-summary", "Print a stored result's tables.", json_summary},
   };
 }

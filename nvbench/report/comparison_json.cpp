@@ -1,0 +1,82 @@
+#include <nvbench/report/comparison_json.hpp>
+
+#include <nvbench/report/comparison_words.hpp>
+#include <nvbench/report/json_writer.hpp>
+
+namespace nvbench::report {
+namespace {
+
+template <typename Items, typename Writer>
+void write_each(json_writer &json, const Items &items, Writer write_members) {
+  for (const auto &item : items) {
+    json.object(json_writer::layout::one_line, [&] { write_members(item); });
+  }
+}
+
+void write_text_list(json_writer &json, std::string_view key,
+                     const std::vector<std::string> &texts) {
+  json.key(key).array(json_writer::layout::one_line, [&] {
+    for (const auto &text : texts) {
+      json.write(text);
+    }
+  });
+}
+
+void write_compared_state(json_writer &json, const compare::comparison_table &table,
+                          const compare::compared_state &state) {
+  const auto &judged = state.judged;
+  const auto &range = judged.range;
+  json.key("benchmark").write(table.benchmark);
+  json.key("state").write(state.name);
+  json.key("verdict").write(name_of(judged.outcome));
+  json.key("change").write(judged.change);
+  json.key("low").write(range ? std::optional{range->low} : std::nullopt);
+  json.key("high").write(range ? std::optional{range->high} : std::nullopt);
+  json.key("reason").write(
+      judged.reason == compare::doubt::none ? std::nullopt : std::optional{reason_text(judged)});
+  json.key("clock_change").write(judged.clock_change);
+  json.key("title").write(table.title);
+  json.key("metric").write(table.metric_name);
+  json.key("reference").write(state.reference.mean);
+  json.key("new").write(state.candidate.mean);
+  json.key("reference_runs").write(state.reference.runs);
+  json.key("new_runs").write(state.candidate.runs);
+}
+
+} // namespace
+
+void write_comparison_json(text_sink &out, const compare::comparison &result) {
+  constexpr auto lines = json_writer::layout::lines;
+  json_writer json{out};
+  json.object(lines, [&] {
+    write_text_list(json, "reference", result.reference_sources);
+    write_text_list(json, "new", result.candidate_sources);
+    json.key("threshold").write(result.threshold);
+    json.key("is_partial").write(result.is_partial);
+    write_text_list(json, "notes", result.notes);
+    json.key("differences").array(lines, [&] {
+      write_each(json, result.differences, [&](const compare::difference &each) {
+        json.key("subject").write(each.subject);
+        json.key("reference").write(each.reference);
+        json.key("new").write(each.candidate);
+      });
+    });
+    json.key("states").array(lines, [&] {
+      for (const auto &table : result.tables) {
+        write_each(json, table.states,
+                   [&](const auto &state) { write_compared_state(json, table, state); });
+      }
+    });
+    json.key("not_compared").array(lines, [&] {
+      write_each(json, result.uncompared, [&](const compare::uncompared_state &each) {
+        json.key("title").write(each.benchmark);
+        json.key("state").write(each.name);
+        json.key("has_failed").write(each.kind == compare::absence::failed);
+        json.key("reason").write(each.reason);
+      });
+    });
+  });
+  out << "\n";
+}
+
+} // namespace nvbench::report

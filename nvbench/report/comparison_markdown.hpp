@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nvbench/compare/comparison.hpp>
+#include <nvbench/report/text_sink.hpp>
+
+#include <cstdint>
+
+namespace nvbench::report {
+
+/// Each adds a column to the one before: the interval, then the reason.
+enum class comparison_detail : std::uint8_t { simple, intervals, explain };
+
+struct comparison_style {
+  comparison_detail detail = comparison_detail::explain;
+  /// Rows with a smaller change are left out, but still counted.
+  double least_shown_change = 0;
+  bool has_color = false;
+};
+
+/// For a terminal: every table, and the summary last.
+void write_comparison_tables(text_sink &out, const compare::comparison &result,
+                             const comparison_style &style);
+
+/// For a pull request: the summary and what changed first, and the rest folded away.
+void write_comparison_review(text_sink &out, const compare::comparison &result,
+                             const comparison_style &style);
+
+} // namespace nvbench::report

@@ -1,0 +1,196 @@
+#include <nvbench/tool/ab.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/units.hpp>
+#include <nvbench/compare/compare_runs.hpp>
+#include <nvbench/run/system.hpp>
+#include <nvbench/tool/ab_narrowing.hpp>
+#include <nvbench/tool/ab_process.hpp>
+#include <nvbench/tool/compare_report.hpp>
+
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <random>
+
+namespace nvbench::tool {
+namespace {
+
+struct ab_limits {
+  std::int64_t rounds = 20;
+  double seconds = 3600;
+  std::int64_t seed = std::random_device{}();
+};
+
+cli::flag_group limit_flags(ab_limits &limits) {
+  const auto reads = [](auto &field, model::unit typed_as) {
+    return [&field, typed_as](cli::options &, const std::string &text) {
+      field = std::get<std::remove_reference_t<decltype(field)>>(
+          cli::read_value(text, typed_as, field));
+    };
+  };
+  return {"Rounds",
+          {{{"--max-rounds"},
+            "COUNT",
+            fmt::format("Stop after this many rounds; a verdict takes at least {}. Default: {}.",
+                        compare::min_rounds, limits.rounds),
+            reads(limits.rounds, model::unit::positive_count)},
+           {{"--max-time"},
+            "SECONDS",
+            fmt::format("Stop after this long, even within a round. Default: {}.", limits.seconds),
+            reads(limits.seconds, model::unit::positive_seconds)},
+           {{"--seed"},
+            "NUMBER",
+            "Repeat an earlier order of runs. Default: a random one, which is reported.",
+            reads(limits.seed, model::unit::count)}}};
+}
+
+void check_program(const std::string &path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) {
+    cli::refuse("{} is a folder; give the path of a benchmark program", cli::shown(path));
+  }
+  if (access(path.c_str(), X_OK) != 0) {
+    cli::refuse("{} cannot be run: {}; give the path of a benchmark program", cli::shown(path),
+                std::strerror(errno));
+  }
+}
+
+/// The runs of two programs, the old one first, and what they show so far.
+class experiment {
+public:
+  experiment(const arguments &given, const comparison_report &outputs, const ab_limits &limits)
+      : m_given{given},
+        m_outputs{outputs},
+        m_runner{limits.seconds},
+        m_order{static_cast<std::uint64_t>(limits.seed)} {}
+
+  [[nodiscard]] std::int64_t rounds() const { return m_rounds; }
+  [[nodiscard]] std::size_t undecided() const { return m_compared.undecided.size(); }
+  [[nodiscard]] const compare::comparison &result() const { return m_compared.result; }
+
+  /// If it throws, the earlier rounds stand.
+  void add_round() {
+    const auto &args = m_given.passed_on;
+    const auto narrowed =
+        m_rounds > 0 && m_may_narrow
+            ? narrowed_arguments(args, m_runs[0][0].run, m_runs[1][0].run, m_compared.undecided)
+            : args;
+    try {
+      run_round(narrowed);
+    } catch (const program_failure &) {
+      if (narrowed == args) {
+        throw;
+      }
+      // A program with a main of its own need not take -b and -a.
+      m_may_narrow = false;
+      run_round(args);
+    }
+    ++m_rounds;
+    m_compared =
+        compare::compare_runs(m_runs[0], m_runs[1], m_outputs.rules, compare::design::interleaved);
+  }
+
+private:
+  /// ABBA or BAAB cancels a steady drift, and choosing between them at random makes noise of the
+  /// rest.
+  void run_round(const std::vector<std::string> &args) {
+    const std::size_t outer = m_order() % 2;
+    std::vector<std::pair<std::size_t, compare::run_readings>> round;
+    for (const auto side : {outer, 1 - outer, 1 - outer, outer}) {
+      const auto &program = m_given.operands[side];
+      round.emplace_back(
+          side, compare::read_run(program, m_runner.run(program, args).view(), m_outputs.metric));
+    }
+    for (auto &[side, run] : round) {
+      m_runs[side].push_back(std::move(run));
+    }
+  }
+
+  const arguments &m_given;
+  const comparison_report &m_outputs;
+  program_runner m_runner;
+  std::mt19937_64 m_order;
+  std::array<std::vector<compare::run_readings>, 2> m_runs;
+  compare::compared_runs m_compared;
+  std::int64_t m_rounds = 0;
+  bool m_may_narrow = true;
+};
+
+struct ending {
+  /// A sentence; empty if nothing was left to decide.
+  std::string cause;
+  /// Set if the ending was a fault or an interrupt.
+  std::optional<int> status;
+};
+
+ending run_rounds(experiment &rounds, const ab_limits &limits, bool shows_progress) {
+  try {
+    do {
+      if (rounds.rounds() == limits.rounds) {
+        return {"The limit of --max-rounds was reached.", std::nullopt};
+      }
+      rounds.add_round();
+      if (shows_progress) {
+        run::tell_user(fmt::format("Round {}: {} undecided.", rounds.rounds(), rounds.undecided()));
+      }
+    } while (rounds.undecided() != 0);
+  } catch (const run_cut_short &cut) {
+    if (cut.signal != 0) {
+      return {"The comparison was interrupted.", app::exit_status::signalled(cut.signal)};
+    }
+    return {"The limit of --max-time was reached.", std::nullopt};
+  } catch (const program_failure &failure) {
+    return {failure.what(), app::exit_status::state_failed};
+  }
+  return {};
+}
+
+} // namespace
+
+int ab(const invocation &call) {
+  comparison_report outputs;
+  ab_limits limits;
+  const auto given = read_arguments(
+      call, {"OLD_PROGRAM NEW_PROGRAM [OPTIONS] [-- ARGS]",
+             "Runs two builds of a benchmark with ARGS, in rounds of four fresh processes in a "
+             "random\norder, until each state has a verdict. The exit status is 2 if a program or "
+             "a state failed,\nand otherwise 3 if a state is SLOW.\n",
+             {limit_flags(limits), outputs.judging_flags(), outputs.output_flags()},
+             true});
+  if (!given) {
+    return app::exit_status::success;
+  }
+  if (given->operands.size() != 2) {
+    cli::refuse("{} needs the paths of two programs; put their own arguments after --", call.name);
+  }
+  if (limits.rounds < static_cast<std::int64_t>(compare::min_rounds)) {
+    cli::refuse("A verdict takes at least {} rounds; raise --max-rounds", compare::min_rounds);
+  }
+  std::for_each(given->operands.begin(), given->operands.end(), check_program);
+  outputs.check_outputs(given->options, given->operands);
+
+  experiment rounds{*given, outputs, limits};
+  const auto ended = run_rounds(rounds, limits, isatty(STDERR_FILENO) != 0);
+  if (rounds.rounds() == 0) {
+    run::tell_user(ended.cause + " No round was finished.");
+    return ended.status.value_or(app::exit_status::usage_or_output);
+  }
+  auto result = rounds.result();
+  outputs.check_overlap(result);
+  result.is_partial = ended.status.has_value();
+  result.notes.push_back(
+      fmt::format("Rounds: {}, in the order of --seed {}.", rounds.rounds(), limits.seed));
+  if (!ended.cause.empty()) {
+    result.notes.push_back(ended.cause);
+  }
+  if (ended.status) {
+    run::tell_user(ended.cause);
+  }
+  const int status = outputs.write(result);
+  return ended.status.value_or(status);
+}
+
+} // namespace nvbench::tool

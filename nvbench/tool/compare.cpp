@@ -1,0 +1,195 @@
+#include <nvbench/tool/compare.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/numbers.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/cli/units.hpp>
+#include <nvbench/compare/compare_runs.hpp>
+#include <nvbench/tool/compare_filter.hpp>
+#include <nvbench/tool/compare_inputs.hpp>
+#include <nvbench/tool/compare_report.hpp>
+
+#include <array>
+
+namespace nvbench::tool {
+namespace {
+
+enum class dialect : std::uint8_t { own, script, robust_script };
+
+struct side_request {
+  std::vector<std::string> paths;
+  /// Empty for all.
+  std::vector<int> devices;
+};
+
+auto adds_path(side_request &side) {
+  return [&side](cli::options &, const std::string &text) { side.paths.push_back(text); };
+}
+
+auto sets_devices(side_request &side) {
+  return [&side](cli::options &, const std::string &text) {
+    side.devices = cli::read_device_ids(text);
+  };
+}
+
+cli::flag_group side_flags(side_request &reference, side_request &candidate) {
+  return {"The two sides",
+          {{{"--ref"},
+            "PATH",
+            "A file or folder of the reference, in place of REF. It may repeat.",
+            adds_path(reference)},
+           {{"--new"}, "PATH", "The same for NEW.", adds_path(candidate)},
+           {{"--reference-devices"},
+            "IDS",
+            "Take these devices of the reference, and pair them in this order.",
+            sets_devices(reference)},
+           {{"--compare-devices"}, "IDS", "The same for NEW.", sets_devices(candidate)},
+           {{"--ignore-devices"},
+            "",
+            "Changes nothing: other devices are always compared, and shown.",
+            [](cli::options &, const std::string &) {}}}};
+}
+
+cli::flag run_spread_flag(compare::standard &rules) {
+  return {{"--run-spread"},
+          "PERCENT",
+          "Assume this standard deviation between runs of unchanged code. A summary with no "
+          "samples needs it, or two runs a side.",
+          [&rules](cli::options &, const std::string &text) {
+            rules.run_spread = std::get<double>(cli::read_value(text, model::unit::percent, 0.0));
+          }};
+}
+
+cli::flag hiding_flag(report::comparison_style &style, bool takes_percent) {
+  return {{"--threshold-diff"},
+          takes_percent ? "PERCENT" : "FRACTION",
+          "Hide the rows whose change is smaller. They still count.",
+          [&style, takes_percent](cli::options &, const std::string &text) {
+            style.least_shown_change =
+                takes_percent ? cli::read_percentage(text) : cli::read_float(text);
+            if (style.least_shown_change < 0) {
+              cli::refuse("it is negative; give 0 or more");
+            }
+          }};
+}
+
+cli::flag_group unavailable_flags() {
+  const auto refused = [](std::vector<std::string> names, const char *value_name,
+                          const std::string &remedy) {
+    return cli::flag{std::move(names), value_name, "Instead, " + remedy + ".",
+                     [remedy](cli::options &, const std::string &) {
+                       cli::refuse("this program does not have it; {}", remedy);
+                     }};
+  };
+  const std::string for_plots = "write a page of charts with --html FILE";
+  const std::string for_rules = "set --threshold and --run-spread";
+  return {"Flags of NVBench's scripts that are refused",
+          {refused({"--plot"}, "", for_plots), refused({"--dark"}, "", for_plots),
+           refused({"--plot-along"}, "AXIS", for_plots),
+           refused({"--plot-output"}, "FILE", for_plots),
+           refused({"--plot-along-output"}, "FILE", for_plots),
+           refused({"--preset"}, "NAME", for_rules), refused({"--config"}, "FILE", for_rules),
+           refused({"--dump-config"}, "", for_rules),
+           refused({"--bulk-debug-python"}, "FILE", "read the samples that the results name")}};
+}
+
+void take_operands(const invocation &call, const std::vector<std::string> &operands,
+                   side_request &reference, side_request &candidate) {
+  auto next = operands.begin();
+  for (auto *side : {&reference, &candidate}) {
+    if (side->paths.empty() && next == operands.end()) {
+      cli::refuse("{} needs a reference and a new result; name two files or folders", call.name);
+    }
+    side->paths = result_files(side->paths.empty() ? std::vector{*next++} : side->paths);
+  }
+  if (next != operands.end()) {
+    cli::refuse("{} belongs to neither side; give several runs as a folder, or each with --ref or "
+                "--new",
+                cli::shown(*next));
+  }
+}
+
+/// One file at a time, so that only one file's samples are ever in memory.
+std::vector<compare::run_readings>
+read_side(const side_request &side, const compare::metric &metric, stored_state_filter &filter) {
+  std::vector<compare::run_readings> runs;
+  for (const auto &file : side.paths) {
+    const auto stored = read_input(file);
+    const auto is_selected = filter.for_run(stored.run);
+    auto &run = runs.emplace_back(
+        compare::read_run(file, stored.view(), metric, [&](const model::planned_state &place) {
+          return (!place.device || side.devices.empty() ||
+                  cli::is_among(*place.device, side.devices)) &&
+                 is_selected(place);
+        }));
+    for (const int id : side.devices) {
+      if (!cli::is_among(id, run.devices)) {
+        cli::refuse("{} has no selected state on device {}; choose another device",
+                    cli::shown(file), id);
+      }
+    }
+    if (!side.devices.empty()) {
+      run.devices = side.devices;
+      run.has_chosen_devices = true;
+    }
+  }
+  return runs;
+}
+
+int compare_in(dialect spoken, const invocation &call) {
+  const bool is_robust = spoken == dialect::robust_script;
+  comparison_report outputs;
+  outputs.fails_if_slow = !is_robust;
+  outputs.style.detail = spoken == dialect::own ? report::comparison_detail::explain
+                         : is_robust            ? report::comparison_detail::intervals
+                                                : report::comparison_detail::simple;
+  stored_state_filter filter{spoken != dialect::script};
+  side_request reference;
+  side_request candidate;
+
+  auto judging = outputs.judging_flags();
+  judging.flags.push_back(run_spread_flag(outputs.rules));
+  auto writing = outputs.output_flags();
+  writing.flags.push_back(hiding_flag(outputs.style, is_robust));
+  syntax accepted{
+      "REF NEW [OPTIONS]",
+      fmt::format("Says whether each state of NEW is FAST, SLOW, the SAME as in REF, or AMBG "
+                  "(ambiguous).\nEach side is a JSON result, ours or NVBench's, or a folder of "
+                  "them.\nThe exit status is 2 if a state failed or NEW is partial, and otherwise "
+                  "{} if one is SLOW.\n",
+                  is_robust ? "0 even" : "3"),
+      {side_flags(reference, candidate), filter.flags(), judging, writing}};
+  if (spoken != dialect::own) {
+    accepted.groups.push_back(unavailable_flags());
+  }
+  const auto given = read_arguments(call, accepted);
+  if (!given) {
+    return app::exit_status::success;
+  }
+  take_operands(call, given->operands, reference, candidate);
+  auto inputs = reference.paths;
+  inputs.insert(inputs.end(), candidate.paths.begin(), candidate.paths.end());
+  outputs.check_outputs(given->options, inputs);
+
+  auto before = read_side(reference, outputs.metric, filter);
+  auto after = read_side(candidate, outputs.metric, filter);
+  filter.check_all_matched();
+  group_runs(before, after, spoken != dialect::own);
+  const auto compared =
+      compare::compare_runs(before, after, outputs.rules, compare::design::stored);
+  outputs.check_overlap(compared.result);
+  return outputs.write(compared.result);
+}
+
+} // namespace
+
+int compare_results(const invocation &call) { return compare_in(dialect::own, call); }
+
+int compare_as_script(const invocation &call) { return compare_in(dialect::script, call); }
+
+int compare_as_robust_script(const invocation &call) {
+  return compare_in(dialect::robust_script, call);
+}
+
+} // namespace nvbench::tool

@@ -1,0 +1,155 @@
+#include <nvbench/tool/compare_report.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/units.hpp>
+#include <nvbench/model/choices.hpp>
+#include <nvbench/report/comparison_json.hpp>
+#include <nvbench/report/comparison_junit.hpp>
+#include <nvbench/run/system.hpp>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace nvbench::tool {
+namespace {
+
+template <typename Field, typename Value>
+auto assigns(Field &field, Value value) {
+  return [&field, value](cli::options &, const std::string &) { field = value; };
+}
+
+report::comparison_detail read_detail(const std::string &text) {
+  const std::vector<std::string> names{"simple", "intervals", "explain"};
+  const auto found = std::find(names.begin(), names.end(), text);
+  if (found == names.end()) {
+    cli::refuse("there is no such choice; {}", model::suggest(text, names));
+  }
+  return static_cast<report::comparison_detail>(found - names.begin());
+}
+
+bool stdout_shows_color() {
+  const char *refusal = std::getenv("NO_COLOR");
+  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
+}
+
+} // namespace
+
+cli::flag_group comparison_report::judging_flags() {
+  return {"Judging",
+          {{{"--metric"},
+            "NAME",
+            "cold, batch or cpu time, or a summary's tag or heading. Default: cold, which is a "
+            "CPU-only state's CPU time.",
+            [this](cli::options &, const std::string &text) { metric.name = text; }},
+           {{"--higher-is-better"},
+            "",
+            "Call a rise in the metric FAST. It is the default for rates.",
+            assigns(metric.is_higher_better, true)},
+           {{"--lower-is-better"},
+            "",
+            "Call a rise in the metric SLOW. It is the default for all else.",
+            assigns(metric.is_higher_better, false)},
+           {{"--threshold"},
+            "PERCENT",
+            "The least change that matters. Default: 1%.",
+            [this](cli::options &, const std::string &text) {
+              rules.threshold = std::get<double>(cli::read_value(text, model::unit::percent, 0.0));
+            }},
+           {{"--no-fail"},
+            "",
+            "Exit with status 0, not 3, if a state is SLOW. A failed state still gives 2.",
+            assigns(fails_if_slow, false)}}};
+}
+
+cli::flag_group comparison_report::output_flags() {
+  const auto writes = [this](format kind) {
+    return [this, kind](cli::options &parsed, const std::string &text) {
+      parsed.outputs.push_back({{}, cli::read_destination(text)});
+      m_formats.push_back(kind);
+    };
+  };
+  return {
+      "Output (OUT is a file, stdout, stderr, or - for stdout)",
+      {{{"--markdown", "--md"},
+        "OUT",
+        "Write Markdown for a pull request, with what changed first.",
+        writes(format::review)},
+       {{"--json"}, "OUT", "Write JSON.", writes(format::json)},
+       {{"--junit"}, "OUT", "Write JUnit XML, with a test for each state.", writes(format::junit)},
+       {{"--display"},
+        "simple|intervals|explain",
+        "Show the verdict alone, with its interval, or also with its reason.",
+        [this](cli::options &, const std::string &text) { style.detail = read_detail(text); }},
+       {{"--quiet", "-q"},
+        "",
+        "Leave out the default tables on stdout.",
+        [](cli::options &parsed, const std::string &) { parsed.is_quiet = true; }},
+       {{"--color"}, "", "Colour those tables, even off a terminal.", assigns(m_has_color, true)},
+       {{"--no-color"}, "", "Do not colour them.", assigns(m_has_color, false)}}};
+}
+
+void comparison_report::check_outputs(const cli::options &options,
+                                      const std::vector<std::string> &inputs) {
+  m_request = plan_outputs(options, inputs);
+  m_formats.resize(m_request.outputs.size(), format::tables);
+}
+
+void comparison_report::check_overlap(const compare::comparison &result) const {
+  using compare::absence;
+  if (!result.tables.empty() || result.count(absence::failed) != 0 || result.is_partial) {
+    return;
+  }
+  const auto &listed = result.uncompared;
+  if (listed.empty()) {
+    cli::refuse("Neither side has any states; compare the results of runs that measured some");
+  }
+  const auto shared = std::find_if(listed.begin(), listed.end(), [](const auto &each) {
+    return each.kind != absence::only_in_reference && each.kind != absence::only_in_candidate;
+  });
+  if (shared == listed.end()) {
+    cli::refuse("The two sides have no state in common ({} is {}); compare runs with the same "
+                "benchmarks and axes",
+                cli::shown(listed.front().description()), listed.front().reason);
+  }
+  cli::refuse("No state has a value for the metric {} on both sides ({}: {}); check the runs, or "
+              "choose another --metric",
+              cli::shown(metric.name), cli::shown(shared->description()), shared->reason);
+}
+
+void comparison_report::write_one(report::text_sink &out, std::size_t output,
+                                  const compare::comparison &result) const {
+  auto colored = style;
+  colored.has_color = m_has_color.value_or(stdout_shows_color());
+  switch (m_formats[output]) {
+  case format::tables: return report::write_comparison_tables(out, result, colored);
+  case format::review: return report::write_comparison_review(out, result, style);
+  case format::json: return report::write_comparison_json(out, result);
+  case format::junit: return report::write_comparison_junit(out, result);
+  }
+}
+
+int comparison_report::write(const compare::comparison &result) const {
+  bool has_lost_output = false;
+  for (std::size_t output = 0; output < m_formats.size(); ++output) {
+    try {
+      write_text(m_request.outputs[output].destination,
+                 [&](report::text_sink &out) { write_one(out, output, result); });
+    } catch (const model::usage_error &error) {
+      run::tell_user(error.what());
+      has_lost_output = true;
+    }
+  }
+  if (has_lost_output) {
+    return app::exit_status::usage_or_output;
+  }
+  if (result.is_partial || result.count(compare::absence::failed) != 0) {
+    return app::exit_status::state_failed;
+  }
+  return fails_if_slow && result.count(compare::verdict::slow) != 0 ? app::exit_status::slower
+                                                                    : app::exit_status::success;
+}
+
+} // namespace nvbench::tool

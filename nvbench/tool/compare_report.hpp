@@ -1,0 +1,50 @@
+// What `compare` and `ab` share: how states are judged, where that goes, and the exit status.
+#pragma once
+
+#include <nvbench/compare/comparison.hpp>
+#include <nvbench/compare/judge.hpp>
+#include <nvbench/compare/metric.hpp>
+#include <nvbench/report/comparison_markdown.hpp>
+#include <nvbench/tool/command.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::tool {
+
+/// Its flags refer to it, so it stays where it is.
+class comparison_report {
+public:
+  compare::metric metric;
+  compare::standard rules;
+  report::comparison_style style;
+  bool fails_if_slow = true;
+
+  cli::flag_group judging_flags();
+  cli::flag_group output_flags();
+
+  /// Call once the flags are applied. It refuses an output that cannot be used, and touches no
+  /// file.
+  void check_outputs(const cli::options &options, const std::vector<std::string> &inputs);
+
+  /// Refuses a comparison that has nothing to tell.
+  void check_overlap(const compare::comparison &result) const;
+
+  /// Writes each output, even if another fails. Returns the exit status.
+  [[nodiscard]] int write(const compare::comparison &result) const;
+
+private:
+  enum class format : std::uint8_t { tables, review, json, junit };
+
+  void write_one(report::text_sink &out, std::size_t output,
+                 const compare::comparison &result) const;
+
+  /// One for each of the request's outputs.
+  std::vector<format> m_formats;
+  model::report_request m_request;
+  std::optional<bool> m_has_color;
+};
+
+} // namespace nvbench::tool

@@ -1,0 +1,158 @@
+"""`nvbench ab`, on scripts that stand for two builds."""
+
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from harness import DEVICE, HOST, finish, refused, run, standin, start
+from stored_runs import TOOL, compared, verdicts
+
+SWEEP = ("--", "-b", "plain", "--no-batch")
+
+
+@pytest.fixture(autouse=True)
+def _leaves_no_temporary_files(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("temporary")
+    monkeypatch.setenv("TMPDIR", str(folder))
+    yield
+    assert list(folder.iterdir()) == []
+
+
+def script(name, body):
+    """It gets `$result` to write, and logs its other arguments in `calls`, which `$call` counts."""
+    log = f'result=$2; shift 2; echo "{name} $*" >> calls; call=$(wc -l < calls)'
+    Path(name).write_text(f"#!/bin/sh\n{log}\n{body}\n")
+    Path(name).chmod(0o755)
+    return name
+
+
+def build(name, kernel_us="100", before=""):
+    model = (
+        f'--no-sleep --idle-gap-us 1e12 --noise 0.02 --seed "$call" --kernel-us $(({kernel_us}))'
+    )
+    program = f'"{standin()[0]}" {model} -- "{DEVICE}" --json "$result" "$@"'
+    return script(name, f"{before}\nexec {program}")
+
+
+def ab(*arguments, **options):
+    return compared(*arguments, command=(TOOL, "ab"), **options)
+
+
+def calls():
+    return Path("calls").read_text().splitlines()
+
+
+def test_drift_is_cancelled_and_a_slowdown_found():
+    # Each process is 3% slower than the one before.
+    old = build("old", "100 + 3 * call")
+    assert verdicts(ab(old, build("same", "100 + 3 * call"), "--seed", 1, *SWEEP)) == ["SAME"]
+    new = build("new", "(100 + 3 * call) * 105 / 100")
+    (state,) = ab(old, new, "--seed", 1, *SWEEP, status=3)["states"]
+    assert state["low"] < 0.05 < state["high"]
+
+
+def test_the_order_is_balanced_and_follows_the_seed():
+    def order(seed):
+        Path("calls").unlink(missing_ok=True)
+        result = ab(build("a"), build("b"), "--seed", seed, "--max-rounds", 3, *SWEEP)
+        assert f"--seed {seed}." in result["notes"][0]
+        return "".join(line[0] for line in calls())
+
+    first = order(1)
+    assert {first[i : i + 4] for i in (0, 4, 8)} <= {"abba", "baab"}
+    assert first == order(1) != order(2)
+
+
+# A program whose second and third states never settle.
+UNSTEADY = """exec "{python}" -B - "$result" "$call" "$@" <<'END'
+import sys
+sys.path.insert(0, "{folder}")
+from stored_runs import State, write
+path, call, *arguments = sys.argv[1:]
+wild = 1e-4 * (1 + int(call) ** 3 % 7)
+steady = [State({{"N": n, "S": "a b"}}, samples=20, noise=0.001) for n in (1, 2, 3)]
+restless = [State(state.axes, wild) for state in steady[1:]]
+write(path, ("calm", steady), ("wild", [steady[0], *restless]))
+END"""
+
+
+def unsteady(name, before=""):
+    return script(
+        name, before + UNSTEADY.format(python=sys.executable, folder=Path(__file__).parent)
+    )
+
+
+@pytest.mark.parametrize(
+    ("given", "narrowed"),
+    [
+        ("--timeout 5", "--timeout 5 -b wild -a N=[2,3]"),
+        ("-b calm -q -b wild", "-b calm -q -a N=[1] -b wild -a N=[2,3]"),
+    ],
+)
+def test_later_rounds_run_only_what_is_undecided(given, narrowed):
+    result = ab(unsteady("a"), unsteady("b"), "--max-rounds", 4, "--", *given.split())
+    assert verdicts(result) == ["SAME"] * 4 + ["AMBG"] * 2
+    assert [line[2:] for line in calls()] == [given] * 12 + [narrowed] * 4
+    assert "--max-rounds" in result["notes"][-1]
+
+
+def test_a_program_that_takes_no_selection_runs_whole():
+    picky = "[ $# = 0 ] || exit 1\n"
+    result = ab(unsteady("a", picky), unsteady("b", picky), "--max-rounds", 4)
+    assert result["states"][-1]["new_runs"] == 8
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("echo 'no such GPU' >&2; exit 7", "'new' exited with status 7: no such GPU."),
+        ("kill -SEGV $$", "'new' was ended by a signal (Segmentation fault)."),
+        ("true", "'new' wrote no result"),
+        ('echo "{" > "$result"', "'new' wrote a result that cannot be read"),
+    ],
+)
+def test_a_failing_program_is_reported_with_its_cause(body, cause):
+    assert cause in run(TOOL, "ab", build("old"), script("new", body), *SWEEP, status=2).err
+
+
+def test_a_failed_state_is_reported():
+    result = ab(HOST, HOST, "--no-fail", "--", "-b", "host_fault", "-a", "Kind=throw", status=2)
+    assert "out of luck" in result["not_compared"][0]["reason"]
+
+
+HANGS_IN_ROUND_TWO = '[ "$call" -lt 5 ] || { echo $$ > pid; mv pid hung; exec sleep 100; }'
+
+
+def test_an_interrupt_ends_the_program_and_reports_what_is_known():
+    programs = [build(name, before=HANGS_IN_ROUND_TWO) for name in ("old", "new")]
+    process = start(TOOL, "ab", *programs, *SWEEP)
+    while not Path("hung").exists() and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
+    outcome = finish(process, 130)
+    assert "too few rounds" in outcome.out
+    assert outcome.err == "The comparison was interrupted.\n"
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("hung").read_text()), 0)
+
+
+def test_the_time_limit_ends_a_hung_program():
+    hung = script("hung", "sleep 100")
+    assert "--max-time" in run(TOOL, "ab", hung, hung, "--max-time", "100ms", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((HOST,), "two programs"),
+        ((HOST, "missing"), "'missing' cannot be run"),
+        ((HOST, "."), "is a folder"),
+        ((HOST, HOST, "--max-rounds", "2"), "at least 3 rounds"),
+        ((HOST, HOST, "-b", "axes"), "no option '-b'"),
+    ],
+)
+def test_refusals(arguments, cause):
+    assert cause in refused(TOOL, "ab", *arguments)
