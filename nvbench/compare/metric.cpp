@@ -1,125 +1,103 @@
 #include <nvbench/compare/metric.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace nvbench::compare {
 namespace {
 
-using model::measurement_kind;
 using model::state_record;
 using model::summary_record;
 
-/// A series of times, and the tags that describe it.
+/// A series of times. Every measurement names its summaries by one pattern.
 struct timed_series {
-  std::string_view metric_name;
-  measurement_kind kind;
-  timer timed_by;
-  std::string_view mean_tag;
-  std::string_view noise_tag;
-  std::string_view count_tag;
-  std::string_view clock_tag;
-  /// The start of the tags of figures that are a constant over its mean.
-  std::string_view rate_prefix;
+  std::string_view measurement;
+  bool is_on_host = false;
+
+  [[nodiscard]] std::string tag(std::string_view rest) const {
+    return fmt::format("nv/{}/{}", measurement, rest);
+  }
+  [[nodiscard]] std::string time_tag(std::string_view statistic) const {
+    return tag(fmt::format("time/{}/{}", is_on_host ? "cpu" : "gpu", statistic));
+  }
 };
 
-constexpr timed_series cold_series{"cold",
-                                   measurement_kind::cold,
-                                   timer::events,
-                                   "nv/cold/time/gpu/mean",
-                                   "nv/cold/time/gpu/stdev/relative",
-                                   "nv/cold/sample_size",
-                                   "nv/cold/sm_clock_rate/mean",
-                                   "nv/cold/bw/"};
-constexpr timed_series cpu_only_series{"cpu",
-                                       measurement_kind::cpu_only,
-                                       timer::host,
-                                       "nv/cpu_only/time/cpu/mean",
-                                       "nv/cpu_only/time/cpu/stdev/relative",
-                                       "nv/cpu_only/sample_size",
-                                       "",
-                                       "nv/cpu_only/bw/"};
-constexpr std::array<timed_series, 4> all_series{
-    {cold_series,
-     cpu_only_series,
-     {"cpu", measurement_kind::cold, timer::host, "nv/cold/time/cpu/mean",
-      "nv/cold/time/cpu/stdev/relative", "nv/cold/sample_size", "nv/cold/sm_clock_rate/mean", ""},
-     {"batch", measurement_kind::batch, timer::batch, "nv/batch/time/gpu/mean",
-      "nv/batch/time/gpu/stdev/relative", "nv/batch/sample_size", "nv/batch/sm_clock_rate/mean",
-      ""}}};
+constexpr timed_series cold_series{"cold", false};
+constexpr timed_series cpu_only_series{"cpu_only", true};
 
-std::optional<double> finite_figure(const summary_record *summary) {
-  const auto number =
-      summary != nullptr && summary->figure ? model::to_number(*summary->figure) : std::nullopt;
+std::optional<double> finite_figure(const state_record &state, std::string_view tag) {
+  const auto number = model::find_figure(state, tag);
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 const summary_record *find_metric(const std::string &name, const state_record &state) {
-  for (const auto &series : all_series) {
-    const bool is_named =
-        series.metric_name == name || (name == "cold" && series.kind == measurement_kind::cpu_only);
-    if (const auto *mean = is_named ? model::find_summary(state, series.mean_tag) : nullptr) {
-      return mean;
-    }
+  const auto named = name == "cpu" ? timed_series{"cold", true} : timed_series{name, false};
+  const auto *found = model::find_summary(state, named.time_tag("mean"));
+  if (found == nullptr && named.measurement == "cold") {
+    found = model::find_summary(state, cpu_only_series.time_tag("mean"));
   }
-  if (const auto *tagged = model::find_summary(state, name)) {
-    return tagged;
+  if (found == nullptr) {
+    found = model::find_summary(state, name);
+  }
+  if (found != nullptr) {
+    return found;
   }
   const auto headed = std::find_if(state.summaries.begin(), state.summaries.end(),
                                    [&](const auto &each) { return each.label->name == name; });
   return headed == state.summaries.end() ? nullptr : &*headed;
 }
 
-const model::measurement_record *find_record(const state_record &state, measurement_kind kind) {
-  const auto found = std::find_if(state.measurements.begin(), state.measurements.end(),
-                                  [&](const auto &each) { return each.kind == kind; });
-  return found == state.measurements.end() ? nullptr : &*found;
-}
-
-reading read_series(const timed_series &series, const state_record &state) {
-  const auto figure = [&](std::string_view tag) {
-    return finite_figure(model::find_summary(state, tag));
-  };
-  const double clock_hz = figure(series.clock_tag).value_or(0);
-  if (const auto *record = find_record(state, series.kind)) {
-    const bool is_hosts_view =
-        series.kind == measurement_kind::cold && series.timed_by == timer::host;
-    if (const auto &samples = is_hosts_view ? record->host_samples : record->samples;
-        !samples.empty()) {
-      const std::vector<double> seconds(samples.begin(), samples.end());
-      const std::vector<model::clock_run> one_clock{{seconds.size(), clock_hz}};
-      return read_samples(series.timed_by, seconds,
-                          is_hosts_view || record->clocks.empty() ? one_clock : record->clocks);
-    }
+reading read_series(const timed_series &series, const model::measurement_record &record,
+                    const state_record &state) {
+  const auto timed_by = series.is_on_host                ? timer::host
+                        : model::is_batched(record.kind) ? timer::batch
+                                                         : timer::events;
+  const double clock_hz = finite_figure(state, series.tag("sm_clock_rate/mean")).value_or(0);
+  const bool is_hosts_view = series.is_on_host && record.kind != model::measurement_kind::cpu_only;
+  if (const auto &samples = is_hosts_view ? record.host_samples : record.samples;
+      !samples.empty()) {
+    const std::vector<double> seconds(samples.begin(), samples.end());
+    const std::vector<model::clock_run> one_clock{{seconds.size(), clock_hz}};
+    return read_samples(timed_by, seconds,
+                        is_hosts_view || record.clocks.empty() ? one_clock : record.clocks);
   }
+  const auto noise_tag = series.time_tag("stdev/relative");
   // NVBench times one batch, which shows no spread and has no clock.
-  if (series.kind == measurement_kind::batch &&
-      model::find_summary(state, series.noise_tag) == nullptr) {
-    return read_series(cold_series, state);
+  if (const auto &first = state.measurements.front();
+      timed_by == timer::batch && first.kind == model::measurement_kind::cold &&
+      model::find_summary(state, noise_tag) == nullptr) {
+    return read_series(cold_series, first, state);
   }
-  return read_summary(series.timed_by,
-                      {figure(series.mean_tag).value_or(0), figure(series.count_tag).value_or(0),
-                       figure(series.noise_tag).value_or(-1), clock_hz});
+  return read_summary(timed_by, {finite_figure(state, series.time_tag("mean")).value_or(0),
+                                 finite_figure(state, series.tag("sample_size")).value_or(0),
+                                 finite_figure(state, noise_tag).value_or(-1), clock_hz});
 }
 
 } // namespace
 
 std::optional<labelled_reading> read_metric(const metric &wanted, const state_record &state) {
   const auto *summary = find_metric(wanted.name, state);
-  const auto mean = finite_figure(summary);
-  if (!mean) {
+  const auto mean =
+      summary != nullptr && summary->figure ? model::to_number(*summary->figure) : std::nullopt;
+  if (!mean || !std::isfinite(*mean)) {
     return std::nullopt;
   }
   labelled_reading found{{}, summary->label};
   const auto &tag = summary->label->tag;
   bool is_rate = summary->label->hint == "item_rate" || summary->label->hint == "byte_rate";
-  for (const auto &series : all_series) {
-    const bool is_its_rate = !series.rate_prefix.empty() && tag.rfind(series.rate_prefix, 0) == 0;
-    if (is_its_rate || tag == series.mean_tag) {
-      found.taken = read_series(series, state);
-      found.series = find_record(state, series.kind);
+  for (const auto &record : state.measurements) {
+    const timed_series own{name_of(record.kind), record.kind == model::measurement_kind::cpu_only};
+    const timed_series hosts{own.measurement, true};
+    // These are a constant over the mean time, and so have its spread.
+    const bool is_its_rate = tag.rfind(own.tag("bw/"), 0) == 0;
+    const bool is_hosts_mean = tag == hosts.time_tag("mean");
+    if (is_its_rate || is_hosts_mean || tag == own.time_tag("mean")) {
+      found.taken = read_series(is_hosts_mean ? hosts : own, record, state);
+      found.series = &record;
       is_rate = is_its_rate;
+      break;
     }
   }
   found.taken.mean = *mean;

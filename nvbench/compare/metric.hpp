@@ -10,7 +10,8 @@
 namespace nvbench::compare {
 
 struct metric {
-  /// `cold` (a CPU-only state's CPU time), `batch`, `cpu`, or a summary's tag or heading.
+  /// A measurement, as `cold` (a CPU-only state's CPU time) or `batch`; `cpu`; or a summary's tag
+  /// or heading.
   std::string name = "cold";
   /// Unset: higher is better for rates and for utilization.
   std::optional<bool> is_higher_better;

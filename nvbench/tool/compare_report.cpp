@@ -38,30 +38,31 @@ bool stdout_shows_color() {
 } // namespace
 
 cli::flag_group comparison_report::judging_flags() {
-  return {"Judging",
-          {{{"--metric"},
-            "NAME",
-            "cold, batch or cpu time, or a summary's tag or heading. Default: cold, which is a "
-            "CPU-only state's CPU time.",
-            [this](cli::options &, const std::string &text) { metric.name = text; }},
-           {{"--higher-is-better"},
-            "",
-            "Call a rise in the metric FAST. It is the default for rates.",
-            assigns(metric.is_higher_better, true)},
-           {{"--lower-is-better"},
-            "",
-            "Call a rise in the metric SLOW. It is the default for all else.",
-            assigns(metric.is_higher_better, false)},
-           {{"--threshold"},
-            "PERCENT",
-            "The least change that matters. Default: 1%.",
-            [this](cli::options &, const std::string &text) {
-              rules.threshold = std::get<double>(cli::read_value(text, model::unit::percent, 0.0));
-            }},
-           {{"--no-fail"},
-            "",
-            "Exit with status 0, not 3, if a state is SLOW. A failed state still gives 2.",
-            assigns(fails_if_slow, false)}}};
+  return {
+      "Judging",
+      {{{"--metric"},
+        "NAME",
+        "cold, batch, graph or cpu time, or a summary's tag or heading. Default: cold, which is a "
+        "CPU-only state's CPU time.",
+        [this](cli::options &, const std::string &text) { metric.name = text; }},
+       {{"--higher-is-better"},
+        "",
+        "Call a rise in the metric FAST. It is the default for rates.",
+        assigns(metric.is_higher_better, true)},
+       {{"--lower-is-better"},
+        "",
+        "Call a rise in the metric SLOW. It is the default for all else.",
+        assigns(metric.is_higher_better, false)},
+       {{"--threshold"},
+        "PERCENT",
+        "The least change that matters. Default: 1%.",
+        [this](cli::options &, const std::string &text) {
+          rules.threshold = std::get<double>(cli::read_value(text, model::unit::percent, 0.0));
+        }},
+       {{"--no-fail"},
+        "",
+        "Exit with status 0, not 3, if a state is SLOW. A failed state still gives 2.",
+        assigns(fails_if_slow, false)}}};
 }
 
 cli::flag_group comparison_report::output_flags() {
