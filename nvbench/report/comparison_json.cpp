@@ -13,15 +13,6 @@ void write_each(json_writer &json, const Items &items, Writer write_members) {
   }
 }
 
-void write_text_list(json_writer &json, std::string_view key,
-                     const std::vector<std::string> &texts) {
-  json.key(key).array(json_writer::layout::one_line, [&] {
-    for (const auto &text : texts) {
-      json.write(text);
-    }
-  });
-}
-
 void write_compared_state(json_writer &json, const compare::comparison_table &table,
                           const compare::compared_state &state) {
   const auto &judged = state.judged;
@@ -49,11 +40,11 @@ void write_comparison_json(text_sink &out, const compare::comparison &result) {
   constexpr auto lines = json_writer::layout::lines;
   json_writer json{out};
   json.object(lines, [&] {
-    write_text_list(json, "reference", result.reference_sources);
-    write_text_list(json, "new", result.candidate_sources);
+    json.key("reference").write_all(result.reference_sources);
+    json.key("new").write_all(result.candidate_sources);
     json.key("threshold").write(result.threshold);
     json.key("is_partial").write(result.is_partial);
-    write_text_list(json, "notes", result.notes);
+    json.key("notes").write_all(result.notes);
     json.key("differences").array(lines, [&] {
       write_each(json, result.differences, [&](const compare::difference &each) {
         json.key("subject").write(each.subject);

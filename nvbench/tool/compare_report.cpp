@@ -6,6 +6,7 @@
 #include <nvbench/model/choices.hpp>
 #include <nvbench/report/comparison_json.hpp>
 #include <nvbench/report/comparison_junit.hpp>
+#include <nvbench/report/html.hpp>
 #include <nvbench/run/system.hpp>
 
 #include <unistd.h>
@@ -80,6 +81,7 @@ cli::flag_group comparison_report::output_flags() {
         writes(format::review)},
        {{"--json"}, "OUT", "Write JSON.", writes(format::json)},
        {{"--junit"}, "OUT", "Write JUnit XML, with a test for each state.", writes(format::junit)},
+       {{"--html"}, "OUT", "Write one page with tables and charts.", writes(format::html)},
        {{"--display"},
         "simple|intervals|explain",
         "Show the verdict alone, with its interval, or also with its reason.",
@@ -128,6 +130,7 @@ void comparison_report::write_one(report::text_sink &out, std::size_t output,
   case format::tables: return report::write_comparison_tables(out, result, colored);
   case format::review: return report::write_comparison_review(out, result, style);
   case format::json: return report::write_comparison_json(out, result);
+  case format::html: return report::write_html(out, result);
   case format::junit: return report::write_comparison_junit(out, result);
   }
 }

@@ -36,7 +36,7 @@ public:
   [[nodiscard]] int write(const compare::comparison &result) const;
 
 private:
-  enum class format : std::uint8_t { tables, review, json, junit };
+  enum class format : std::uint8_t { tables, review, json, junit, html };
 
   void write_one(report::text_sink &out, std::size_t output,
                  const compare::comparison &result) const;

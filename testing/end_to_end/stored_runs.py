@@ -79,7 +79,7 @@ def _benchmark(index, name, states, side_files):
             ],
             "summaries": None
             if state.skip
-            else _summaries(state, side_files and side_files / f"{index}-{number}.bin"),
+            else _summaries(state, side_files and side_files / f"{index}{number:04}.bin"),
             "is_skipped": bool(state.skip),
             "skip_reason": state.skip,
         }
@@ -106,7 +106,9 @@ def write(path, *benchmarks, gpus=("GPU A",), program="bench", has_samples=False
 
 
 def compared(*arguments, status=0, command=(TOOL, "compare"), **options):
-    return json.loads(run(*command, "--json", "stdout", *arguments, status=status, **options).out)
+    outcome = run(*command, "--json", "stdout", *arguments, status=status, **options)
+    assert outcome.err == ""
+    return json.loads(outcome.out)
 
 
 def verdicts(comparison):

@@ -260,6 +260,13 @@ def test_reports_keep_users_text_as_text():
     assert (table_rows(shown)[1][-2], table_rows(folded)[1][-2]) == ("SLOW", "SAME")
 
 
+def test_the_page_holds_the_comparison():
+    write_sides(sweep(1), sweep(1, 1.1))
+    page = run(TOOL, "compare", *SIDES, "--html", "-", status=3).out
+    assert page.lower().startswith("<!doctype html>")
+    assert '"Device=0 N=1"' in page
+
+
 def test_a_lost_output_spares_the_others():
     write_sides(sweep(1), sweep(1))
     outcome = run(TOOL, "compare", *SIDES, "--md", "/dev/full", "--json", "out.json", status=1)
