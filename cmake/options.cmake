@@ -18,13 +18,6 @@ option(NVBench_ENABLE_INSTALL_RULES "Add the install rules." ${PROJECT_IS_TOP_LE
 option(NVBench_ENABLE_WERROR "Treat warnings in the project's own code as errors." OFF)
 set(NVBench_SANITIZE "" CACHE STRING "Sanitizers for the project's own code, such as address,undefined.")
 
-foreach(library IN ITEMS CUPTI)
-  option(NVBench_ENABLE_${library} "Accepted, but this version does not use ${library}." OFF)
-  if(NVBench_ENABLE_${library})
-    message(NOTICE "NVBench_ENABLE_${library} has no effect: this version does not use ${library}.")
-  endif()
-endforeach()
-
 if(NVBench_ENABLE_DEVICE_TESTING)
   set(NVBench_ENABLE_TESTING ON)
 endif()

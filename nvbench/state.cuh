@@ -136,14 +136,16 @@ struct NVBENCH_API state : detail::with_settings<state> {
   [[nodiscard]] const std::vector<summary> &get_summaries() const;
   [[nodiscard]] std::vector<summary> &get_summaries();
 
-  /// Hardware counters are not available in this version: these add a warning, and the timings
-  /// are taken as usual.
+  /// Asks, before `exec`, for a hardware counter as `--list-metrics` names it. If counters cannot
+  /// be read there is a warning, and the timings are taken as usual.
+  void collect_metric(std::string_view name);
+  void collect_dram_throughput();
+  void collect_l1_hit_rates();
+  void collect_l2_hit_rates();
+  void collect_loads_efficiency();
+  void collect_stores_efficiency();
+  /// All five above.
   void collect_cupti_metrics();
-  void collect_dram_throughput() { collect_cupti_metrics(); }
-  void collect_l1_hit_rates() { collect_cupti_metrics(); }
-  void collect_l2_hit_rates() { collect_cupti_metrics(); }
-  void collect_loads_efficiency() { collect_cupti_metrics(); }
-  void collect_stores_efficiency() { collect_cupti_metrics(); }
 
 private:
   friend struct detail::access;

@@ -1,5 +1,6 @@
 #include <nvbench/app/information.hpp>
 
+#include <nvbench/app/metrics.hpp>
 #include <nvbench/app/sweep.hpp>
 #include <nvbench/app/write_output.hpp>
 #include <nvbench/cli/help.hpp>
@@ -18,9 +19,9 @@ namespace {
 
 std::vector<model::device_record> all_devices() { return run::capture_context(true).devices; }
 
-void write_information(report::text_sink &out, cli::action asked,
+void write_information(report::text_sink &out, const cli::options &parsed,
                        const option_parser::benchmark_vector &benchmarks) {
-  switch (asked) {
+  switch (parsed.asked) {
   case cli::action::help: out << cli::help_text(); break;
   case cli::action::help_axes: out << cli::axes_help_text(); break;
   case cli::action::version:
@@ -31,6 +32,7 @@ void write_information(report::text_sink &out, cli::action asked,
     report::write_device_list(out, all_devices());
     report::write_benchmark_list(out, checked_records(benchmarks));
     break;
+  case cli::action::list_metrics: write_metric_list(out, parsed); break;
   case cli::action::jsonlist_benches:
     report::write_json_benchmark_list(out, checked_records(benchmarks));
     break;
@@ -42,13 +44,15 @@ void write_information(report::text_sink &out, cli::action asked,
 
 } // namespace
 
-void print_information(cli::action asked, const option_parser::benchmark_vector &benchmarks) {
+void print_information(const cli::options &parsed,
+                       const option_parser::benchmark_vector &benchmarks) {
+  const auto asked = parsed.asked;
   if (asked == cli::action::jsonlist_benches || asked == cli::action::jsonlist_devices) {
     run::divert_stdout();
   }
   std::fflush(stdout);
   try {
-    print_to(run::real_stdout(), [&](auto &out) { write_information(out, asked, benchmarks); });
+    print_to(run::real_stdout(), [&](auto &out) { write_information(out, parsed, benchmarks); });
   } catch (const std::system_error &error) {
     throw model::usage_error{
         fmt::format("'stdout' could not be written: {}.", error.code().message())};

@@ -6,6 +6,7 @@
 namespace nvbench::app {
 
 /// Prints the help, the version or a listing. It runs nothing and touches no output file.
-void print_information(cli::action asked, const option_parser::benchmark_vector &benchmarks);
+void print_information(const cli::options &parsed,
+                       const option_parser::benchmark_vector &benchmarks);
 
 } // namespace nvbench::app

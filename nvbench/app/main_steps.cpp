@@ -89,7 +89,7 @@ void option_parser::parse(const std::vector<std::string> &args) {
     std::exit(app::exit_status::success);
   }
   if (asked != cli::action::run) {
-    app::print_information(asked, m_data->benchmarks);
+    app::print_information(m_data->parsed, m_data->benchmarks);
     std::exit(app::exit_status::success);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <nvbench/app/conclude.hpp>
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/metrics.hpp>
 #include <nvbench/app/open_baseline.hpp>
 #include <nvbench/app/open_journal.hpp>
 #include <nvbench/app/output_check.hpp>
@@ -111,6 +112,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   m_journal = take_inherited_journal();
   m_was_restarted = m_journal != nullptr;
   if (!m_was_restarted) {
+    check_metric_flags(parsed, run.benchmarks);
     note_empty_axes(run.benchmarks);
     // A journal that is resumed holds the baseline already.
     const bool may_be_kept = parsed.resumes && std::filesystem::exists(request.journal);

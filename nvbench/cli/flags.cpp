@@ -39,6 +39,13 @@ handler asks(action wanted) {
   };
 }
 
+void list_metrics(options &parsed, const std::string &pattern) {
+  asks(action::list_metrics)(parsed, pattern);
+  parsed.metric_pattern = pattern;
+}
+
+void set_chip(options &parsed, const std::string &text) { parsed.chip = text; }
+
 std::string read_file_name(const std::string &text) {
   auto name = read_destination(text);
   if (name == "stdout" || name == "stderr") {
@@ -124,6 +131,16 @@ std::vector<flag_group> fixed_groups() {
         {{"--help-axes", "--help-axis"}, "", "Explain --axis.", asks(action::help_axes)},
         {{"--version"}, "", "Print the version.", asks(action::version)},
         {{"--list", "-l"}, "", "List the devices, and what would run.", asks(action::list)},
+        {{"--list-metrics"},
+         "[GLOB]",
+         "List the hardware counters whose names match; with --metrics, check those and count "
+         "their passes.",
+         list_metrics,
+         "*"},
+        {{"--chip"},
+         "NAME",
+         "Look counters up for this chip, as GH100, which needs no GPU.",
+         set_chip},
         {{"--jsonlist-benches"},
          "",
          "List the benchmarks as JSON.",

@@ -17,6 +17,8 @@ struct flag {
   std::string help;
   /// Throws `usage_error`, with a clause.
   std::function<void(options &, const std::string &value)> apply;
+  /// If not empty, the value may be left out, and is then this.
+  std::string implied_value{};
 };
 
 struct flag_group {

@@ -46,7 +46,8 @@ public:
   }
 
   /// In the order given.
-  std::vector<flag_use> read(const std::vector<std::string> &words) {
+  std::vector<flag_use> read(const std::vector<std::string> &typed) {
+    const auto words = with_implied_values(typed);
     std::vector<std::string> last_first(words.size());
     std::transform(words.begin(), words.end(), last_first.rbegin(),
                    [&](const std::string &word) { return prepared(word); });
@@ -71,6 +72,16 @@ private:
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     m_flags[option] = &each;
     m_names.insert(m_names.end(), each.names.begin(), each.names.end());
+  }
+
+  [[nodiscard]] std::vector<std::string> with_implied_values(std::vector<std::string> words) const {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (is_among(words[i], m_names) && (i + 1 == words.size() || looks_like_flag(words[i + 1]))) {
+        const auto &implied = m_flags.at(m_app.get_option(words[i]))->implied_value;
+        words[i] += implied.empty() ? "" : "=" + implied;
+      }
+    }
+    return words;
   }
 
   /// CLI11 would give `--json=` the next word, read `-list` as `-l -ist`, and keep `-b=x`'s `=`.

@@ -18,6 +18,7 @@ enum class action : std::uint8_t {
   help_axes,
   version,
   list,
+  list_metrics,
   jsonlist_benches,
   jsonlist_devices,
   change_devices
@@ -75,6 +76,8 @@ struct options {
   std::optional<std::string> baseline;
   /// As a fraction. Unset: the default.
   std::optional<double> baseline_threshold;
+  std::string metric_pattern;
+  std::optional<std::string> chip;
   scope leading;
   std::vector<scope> selections;
 };

@@ -25,6 +25,8 @@ struct settings {
   bool disable_blocking_kernel = false;
   bool graph = false;
   std::string cache = "cold";
+  /// Names of hardware metrics, with commas between them.
+  std::string metrics;
   std::string stopping_criterion = "precision";
   /// Only those that were set: the criterion has the defaults.
   criterion_params criterion_parameters;

@@ -2,6 +2,7 @@
 #include <nvbench/gpu/runtime.hpp>
 #include <nvbench/measure/batch.hpp>
 #include <nvbench/measure/cold.hpp>
+#include <nvbench/measure/counters.hpp>
 #include <nvbench/measure/cpu_only.hpp>
 #include <nvbench/measure/leftover_error.hpp>
 #include <nvbench/measure/machine_state.hpp>
@@ -35,6 +36,7 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
   // Set-up on other streams must not overlap the first samples.
   gpu::wait_for_device();
   measure::check_leftover_error(data, launcher.last_error, "before");
+  measure::check_counters(data, detail::access::settings_of(current));
 
   measure::gpu_bench bench{*data.device, launcher, detail::access::settings_of(current)};
   measure::measure_cold(current, bench);
@@ -55,6 +57,7 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
   if (bench.chosen.graph) {
     measure::measure_graph(data, bench);
   }
+  measure::measure_counters(data, bench);
 }
 
 } // namespace

@@ -77,6 +77,13 @@ void gpu_bench::flush() {
   }
 }
 
+void gpu_bench::prepare_cache() {
+  release_persisting_lines();
+  flush();
+  // Without this wait, the flush would hide the launcher's host time.
+  gpu::wait_for_stream(stream);
+}
+
 double gpu_bench::read_clock(double window_seconds) {
   rig.probe_clock(stream, window_seconds);
   rig.open_gate();

@@ -36,6 +36,8 @@ public:
 
   /// Queues what the cache policy asks for before a cold sample.
   void flush();
+  /// All that the cache needs before a single sample. It leaves the stream idle.
+  void prepare_cache();
   /// Lets the next flush evict persisting lines too. Call it while the gate is open.
   void release_persisting_lines() const;
   /// If so, each sample needs that release, and so a wait of its own.

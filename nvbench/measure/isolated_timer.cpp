@@ -18,10 +18,7 @@ isolated_timer::reading isolated_timer::call(bool is_sample) {
 
 void isolated_timer::begin_region() {
   if (m_is_sample) {
-    m_bench.release_persisting_lines();
-    m_bench.flush();
-    // Without this wait, the flush would hide the launcher's host time.
-    gpu::wait_for_stream(m_bench.stream);
+    m_bench.prepare_cache();
     if (m_bench.chosen.profile) {
       m_capture.emplace();
     }

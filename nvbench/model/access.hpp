@@ -40,6 +40,8 @@ struct state_data {
   std::optional<cuda_stream> stream;
   /// Keeps what `get_string_or_default` returned alive.
   std::set<std::string, std::less<>> fallbacks;
+  /// The hardware metrics that the benchmark's code asked for, each followed by a comma.
+  std::string collected_metrics;
   bool has_executed = false;
   /// Empty without a baseline.
   model::undecided_test is_undecided;

@@ -43,6 +43,8 @@ const std::vector<setting_row> &setting_table() {
        "Take no batch measurement."},
       {"graph", "graph", &settings::graph, unit::none,
        "Also time batches that are replayed from a CUDA graph, free of the host's launch rate."},
+      {"metrics", "metrics", &settings::metrics, unit::none,
+       "Also collect these hardware counters, as a,b; see --list-metrics."},
       {"throttle-threshold", "throttle_threshold", &settings::throttle_threshold, unit::percent,
        "Drop samples taken below this share of the default SM clock; 0 is off."},
       {"throttle-recovery-delay", "throttle_recovery_delay", &settings::throttle_recovery_delay,

@@ -1,6 +1,7 @@
 #include <nvbench/state.cuh>
 
 #include <nvbench/model/access.hpp>
+#include <nvbench/model/built_in_metrics.hpp>
 #include <nvbench/model/choices.hpp>
 
 #include <fmt/format.h>
@@ -227,9 +228,27 @@ const std::vector<summary> &state::get_summaries() const { return all_summaries(
 
 std::vector<summary> &state::get_summaries() { return all_summaries(*m_data); }
 
+void state::collect_metric(std::string_view name) {
+  if (m_data->has_executed) {
+    m_data->warn("A counter that is asked for after state.exec is not collected; ask before it.");
+  }
+  m_data->collected_metrics += fmt::format("{},", name);
+}
+
+void state::collect_dram_throughput() { collect_metric(model::dram_throughput.name); }
+
+void state::collect_l1_hit_rates() { collect_metric(model::l1_hit_rate.name); }
+
+void state::collect_l2_hit_rates() { collect_metric(model::l2_hit_rate.name); }
+
+void state::collect_loads_efficiency() { collect_metric(model::loads_efficiency.name); }
+
+void state::collect_stores_efficiency() { collect_metric(model::stores_efficiency.name); }
+
 void state::collect_cupti_metrics() {
-  m_data->warn(
-      "Hardware counters need CUPTI, which this version does not use; their columns are left out.");
+  for (const auto &each : model::built_in_metrics) {
+    collect_metric(each.name);
+  }
 }
 
 namespace detail {

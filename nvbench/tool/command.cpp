@@ -118,6 +118,10 @@ void print(std::string_view text) {
   write_text("stdout", [&](auto &out) { out << text; });
 }
 
-void print_version() { app::print_information(cli::action::version, {}); }
+void print_version() {
+  cli::options asking;
+  asking.asked = cli::action::version;
+  app::print_information(asking, {});
+}
 
 } // namespace nvbench::tool

@@ -18,3 +18,7 @@ nvbench_add_double(nvml libnvidia-ml.so.1 nvml.cpp nvml_header_check.cpp)
 if(NOT NVBENCH_NO_NVTX)
   nvbench_add_double(nvtx nvtx_listener.so nvtx_listener.cpp)
 endif()
+
+if(NVBENCH_HAS_CUPTI)
+  add_subdirectory(cupti)
+endif()

@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "cupti_harness")
 
 
 @pytest.fixture(autouse=True)

@@ -46,14 +46,14 @@ def test_fetched_libraries_add_no_targets(deps, tmp_path):
 
 
 def test_options(tmp_path):
-    output = configure(
+    configure(
         ROOT,
         tmp_path,
-        NVBench_ENABLE_CUPTI=True,
+        NVBench_ENABLE_CUPTI=False,
         NVBench_ENABLE_NVML=False,
         NVBench_ENABLE_TESTING=True,
     )
-    assert "this version does not use CUPTI" in output
     features = (tmp_path / "include/nvbench/detail/features.cuh").read_text()
     assert "#undef NVBENCH_HAS_NVML" in features
+    assert "#undef NVBENCH_HAS_CUPTI" in features
     assert "nvbench.example.axes" in run(CMAKE, "--build", tmp_path, "--target", "help")

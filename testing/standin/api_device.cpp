@@ -4,6 +4,7 @@
 #include "process.hpp"
 
 #include <cstdio>
+#include <string_view>
 
 using namespace standin;
 
@@ -15,7 +16,35 @@ std::size_t &limit_of(runtime &model, cudaLimit limit) {
   return limits[limit];
 }
 
+#if CUDART_VERSION >= 12050
+/// A real CUPTI must not be handed a made-up context, so only a double gets one.
+int get_current_context(void **context) {
+  *context = observer != nullptr ? &observer : nullptr;
+  return 0;
+}
+#endif
+
 } // namespace
+
+cudaError_t cudaStandinObserve(observer_function *function) {
+  const std::lock_guard lock(the_runtime().mutex);
+  observer = function;
+  return cudaSuccess;
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function,
+                                             unsigned /*version*/, unsigned long long /*flags*/,
+                                             cudaDriverEntryPointQueryResult *status) {
+  return api_call([&](runtime &) {
+    require(std::string_view{symbol} == "cuCtxGetCurrent", cudaErrorNotSupported);
+    pointee(function) = reinterpret_cast<void *>(get_current_context);
+    if (status != nullptr) {
+      *status = cudaDriverEntryPointSuccess;
+    }
+  });
+}
+#endif
 
 cudaError_t cudaGetDeviceCount(int *count) {
   if (count != nullptr) {

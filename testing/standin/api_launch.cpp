@@ -119,7 +119,8 @@ cudaError_t launch_kernel(const void *function, const launch_shape &shape, void 
       require(volume(shape.grid) <= static_cast<std::uint64_t>(resident),
               cudaErrorCooperativeLaunchTooLarge);
     }
-    const work piece = describe_launch(model, launched, arguments);
+    work piece = describe_launch(model, launched, arguments);
+    piece.launch = {launched.name, shape.grid, shape.block, shape.shared_bytes};
     model.launch(*target, &piece, 1);
   });
 }

@@ -11,6 +11,21 @@ void forbid_capture_of(const stream &target, cudaError_t code) {
   }
 }
 
+void show_to_observer(const work &piece, operation &queued) {
+  using kind = observation::kind;
+  if (piece.records) {
+    notify({kind::event_recorded});
+  } else if (piece.kind != work_kind::marker) {
+    notify({kind::submitted, &queued, piece.launch});
+    queued.job.effect = [&queued, launch = piece.launch, effect = std::move(queued.job.effect)] {
+      notify({kind::ended, &queued, launch, queued.start.device_ns, queued.end.device_ns});
+      if (effect) {
+        effect();
+      }
+    };
+  }
+}
+
 } // namespace
 
 runtime::runtime(settings chosen)
@@ -117,6 +132,9 @@ void runtime::make_room(stream &target) {
 void runtime::submit(stream &target, const work &piece) {
   const auto queued = std::make_shared<operation>();
   queued->job = load.admit(piece, target.device);
+  if (observer != nullptr) {
+    show_to_observer(piece, *queued);
+  }
   order_after(queued, piece.awaits);
   const context &owner = context_of(target.device);
   if (is_legacy(target)) {

@@ -1,6 +1,7 @@
 // One entry of a stream or of a captured graph, as the program asked for it.
 #pragma once
 
+#include "observer.hpp"
 #include "timeline.hpp"
 
 namespace standin {
@@ -25,6 +26,7 @@ struct work {
   std::shared_ptr<event> records;
   operation_ptr awaits;
   nvbench::gpu::clock_reading *reading = nullptr; ///< Where a clock kernel reports.
+  launch_facts launch;
 };
 
 } // namespace standin

@@ -110,6 +110,27 @@ void persisting(nvbench::state &state) {
 }
 NVBENCH_BENCH(persisting).add_string_axis("By", {"limit"});
 
+void counted(nvbench::state &state) {
+  state.collect_l2_hit_rates();
+  state.collect_metric(state.get_string("Metric"));
+  state.collect_cupti_metrics();
+  state.add_element_count(1000, "Items");
+  state.exec(launch_work);
+}
+NVBENCH_BENCH(counted).add_string_axis("Metric", {"dram__bytes.sum"});
+
+/// In the first call after a warm-up and ten samples.
+void throws_late(nvbench::state &state) {
+  int calls = 0;
+  state.exec([&](nvbench::launch &launch) {
+    launch_work(launch);
+    if (++calls == 12) {
+      throw std::runtime_error{"thrown late"};
+    }
+  });
+}
+NVBENCH_BENCH(throws_late);
+
 void fault_in_launcher(const std::string &kind, nvbench::launch &launch, int call) {
   if (kind == "rejected") {
     work<<<1, 4096, 0, launch.get_stream()>>>();

@@ -1,0 +1,59 @@
+// What the layers above ask of CUPTI. Any of it may throw `unavailable`. CUPTI is loaded by the
+// first call, and slows launches only while an object from here is alive; there may be one at a
+// time.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::gpu {
+
+struct metric_info {
+  std::string name;
+  /// As `byte/second` or `percent`; empty for a plain ratio.
+  std::string unit;
+  std::string description;
+};
+
+/// A metric's full name is that of a base, followed by one of its family's suffixes.
+struct metric_family {
+  /// `counter`, `ratio` or `throughput`.
+  std::string name;
+  std::vector<metric_info> bases;
+  std::vector<std::string> suffixes;
+};
+
+/// As `GH100`. It needs the driver, unlike the three functions after it.
+std::string chip_of(int device_id);
+std::vector<std::string> supported_chips();
+std::vector<metric_family> list_metrics(const std::string &chip);
+
+struct metric_plan {
+  /// The first name that the chip cannot collect. The rest of the plan is then incomplete.
+  std::optional<std::string> unknown_name;
+  std::vector<metric_info> metrics;
+  /// How many launches it takes to collect them all.
+  std::size_t passes = 0;
+};
+
+metric_plan plan_metrics(const std::string &chip, const std::vector<std::string> &names);
+
+/// Counts one range of work on the current device. Each pass must do the same work.
+class counter_reader {
+public:
+  virtual ~counter_reader() = default;
+
+  virtual void begin_pass() = 0;
+  /// Returns whether that was the last.
+  virtual bool end_pass() = 0;
+  /// After the last pass: each metric's value in its own unit, in the order of `metrics`.
+  virtual std::vector<double> values() = 0;
+  [[nodiscard]] virtual const std::vector<metric_info> &metrics() const = 0;
+};
+
+std::unique_ptr<counter_reader> read_counters(int device_id, const std::vector<std::string> &names);
+
+} // namespace nvbench::gpu

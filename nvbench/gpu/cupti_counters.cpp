@@ -1,0 +1,223 @@
+// Hardware counters, through CUPTI's range profiler.
+#include <nvbench/config.cuh>
+
+#ifdef NVBENCH_HAS_CUPTI
+
+#include <nvbench/gpu/cupti_library.hpp>
+#include <nvbench/gpu/cupti_metrics.hpp>
+#include <nvbench/gpu/unavailable.hpp>
+
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+#include <fmt/format.h>
+
+#include <map>
+
+namespace nvbench::gpu {
+namespace {
+
+class profiler_attachment {
+public:
+  explicit profiler_attachment(int device_id) : m_attachment{device_id}, m_device_id{device_id} {
+    auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Initialize_Params);
+    NVBENCH_CUPTI(cuptiProfilerInitialize)(&params);
+  }
+
+  ~profiler_attachment() {
+    auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_DeInitialize_Params);
+    NVBENCH_CUPTI(cuptiProfilerDeInitialize).attempt(&params);
+  }
+
+  [[nodiscard]] std::string chip() const {
+    auto params = NVBENCH_CUPTI_PARAMS(CUpti_Device_GetChipName_Params);
+    params.deviceIndex = static_cast<std::size_t>(m_device_id);
+    NVBENCH_CUPTI(cuptiDeviceGetChipName)(&params);
+    return params.pChipName;
+  }
+
+private:
+  cupti::attachment m_attachment;
+  int m_device_id;
+};
+
+CUcontext current_context() {
+  // Later drivers may give the name another signature, but never for this version.
+  constexpr unsigned cuda_12 = 12000;
+  void *address = nullptr;
+  CUcontext context = nullptr;
+  if (cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &address, cuda_12, cudaEnableDefault,
+                                       nullptr) != cudaSuccess ||
+      address == nullptr ||
+      reinterpret_cast<decltype(&cuCtxGetCurrent)>(address)(&context) != CUDA_SUCCESS) {
+    static_cast<void>(cudaGetLastError());
+    throw unavailable{
+        "the driver gave no context for CUPTI. Check that it is as new as the toolkit."};
+  }
+  return context;
+}
+
+cupti::image available_counters() {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_GetCounterAvailability_Params);
+  params.ctx = current_context();
+  NVBENCH_CUPTI(cuptiProfilerGetCounterAvailability)(&params);
+  cupti::image availability(params.counterAvailabilityImageSize);
+  params.pCounterAvailabilityImage = availability.data();
+  NVBENCH_CUPTI(cuptiProfilerGetCounterAvailability)(&params);
+  return availability;
+}
+
+void disable_range_profiler(CUpti_RangeProfiler_Object *profiler) {
+  static_cast<void>(cudaDeviceSynchronize());
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Disable_Params);
+  params.pRangeProfilerObject = profiler;
+  NVBENCH_CUPTI(cuptiRangeProfilerDisable).attempt(&params);
+}
+
+class range_profiler final : public counter_reader {
+public:
+  range_profiler(int device_id, std::vector<std::string> names)
+      : m_attachment{device_id},
+        m_host{m_attachment.chip(), available_counters()},
+        m_names{std::move(names)},
+        m_name_pointers{cupti::pointers_to(m_names)},
+        m_plan{m_host.schedule(m_names, m_config)} {
+    if (m_plan.unknown_name) {
+      throw unavailable{fmt::format("this {} cannot collect {}. Ask for the others without it.",
+                                    m_attachment.chip(), *m_plan.unknown_name)};
+    }
+    auto enabled = NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Enable_Params);
+    enabled.ctx = current_context();
+    NVBENCH_CUPTI(cuptiRangeProfilerEnable)(&enabled);
+    m_profiler.reset(enabled.pRangeProfilerObject, disable_range_profiler);
+    prepare_counter_data();
+    configure();
+  }
+
+  /// A launcher that throws leaves its pass open.
+  ~range_profiler() override {
+    if (m_is_in_range) {
+      auto popped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PopRange_Params));
+      m_pop.attempt(&popped);
+    }
+    if (m_is_started) {
+      auto stopped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params));
+      NVBENCH_CUPTI(cuptiRangeProfilerStop).attempt(&stopped);
+    }
+  }
+
+  void begin_pass() override {
+    auto started = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Start_Params));
+    NVBENCH_CUPTI(cuptiRangeProfilerStart)(&started);
+    m_is_started = true;
+    auto pushed = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PushRange_Params));
+    pushed.pRangeName = "launch";
+    NVBENCH_CUPTI(cuptiRangeProfilerPushRange)(&pushed);
+    m_is_in_range = true;
+  }
+
+  bool end_pass() override {
+    // No wait comes first: the host's delay would count in the range's elapsed cycles.
+    m_is_in_range = false;
+    auto popped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PopRange_Params));
+    m_pop(&popped);
+    m_is_started = false;
+    auto stopped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params));
+    NVBENCH_CUPTI(cuptiRangeProfilerStop)(&stopped);
+    wait_for_device();
+    if (stopped.isAllPassSubmitted == 0 && ++m_passes > 2 * m_plan.passes) {
+      throw unavailable{"CUPTI kept asking for more passes. Try fewer metrics."};
+    }
+    return stopped.isAllPassSubmitted != 0;
+  }
+
+  std::vector<double> values() override {
+    auto decoded = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_DecodeData_Params));
+    NVBENCH_CUPTI(cuptiRangeProfilerDecodeData)(&decoded);
+    auto held = NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params);
+    held.pCounterDataImage = m_counter_data.data();
+    held.counterDataImageSize = m_counter_data.size();
+    NVBENCH_CUPTI(cuptiRangeProfilerGetCounterDataInfo)(&held);
+    if (decoded.numOfRangeDropped != 0 || held.numTotalRanges != 1) {
+      throw unavailable{"CUPTI dropped the counts. Check that the launcher runs work on the "
+                        "state's device, and try fewer metrics."};
+    }
+    return m_host.evaluate(m_counter_data, m_name_pointers);
+  }
+
+  [[nodiscard]] const std::vector<metric_info> &metrics() const override { return m_plan.metrics; }
+
+private:
+  template <typename Params>
+  [[nodiscard]] Params addressed(Params params) const {
+    params.pRangeProfilerObject = m_profiler.get();
+    return params;
+  }
+
+  void prepare_counter_data() {
+    auto size = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params));
+    size.pMetricNames = m_name_pointers.data();
+    size.numMetrics = m_name_pointers.size();
+    size.maxNumOfRanges = 1;
+    size.maxNumRangeTreeNodes = 1;
+    NVBENCH_CUPTI(cuptiRangeProfilerGetCounterDataSize)(&size);
+    m_counter_data.resize(size.counterDataSize);
+
+    auto params =
+        addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params));
+    params.counterDataSize = m_counter_data.size();
+    params.pCounterData = m_counter_data.data();
+    NVBENCH_CUPTI(cuptiRangeProfilerCounterDataImageInitialize)(&params);
+  }
+
+  void configure() {
+    auto params = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_SetConfig_Params));
+    params.configSize = m_config.size();
+    params.pConfig = m_config.data();
+    params.counterDataImageSize = m_counter_data.size();
+    params.pCounterDataImage = m_counter_data.data();
+    // The launcher is called again for each pass, so a range may hold many kernels.
+    params.range = CUPTI_UserRange;
+    params.replayMode = CUPTI_UserReplay;
+    params.maxRangesPerPass = 1;
+    params.numNestingLevels = 1;
+    params.minNestingLevel = 1;
+    params.targetNestingLevel = 1;
+    NVBENCH_CUPTI(cuptiRangeProfilerSetConfig)(&params);
+  }
+
+  // CUPTI keeps pointers into the images, so each comes before its user.
+  profiler_attachment m_attachment;
+  cupti::image m_config;
+  cupti::image m_counter_data;
+  cupti::metric_host m_host;
+  std::vector<std::string> m_names;
+  std::vector<const char *> m_name_pointers;
+  metric_plan m_plan;
+  std::shared_ptr<CUpti_RangeProfiler_Object> m_profiler;
+  /// Looked up beforehand, so as not to lengthen the range.
+  cupti::function<decltype(cuptiRangeProfilerPopRange)> m_pop =
+      NVBENCH_CUPTI(cuptiRangeProfilerPopRange);
+  std::size_t m_passes = 0;
+  bool m_is_started = false;
+  bool m_is_in_range = false;
+};
+
+} // namespace
+
+std::string chip_of(int device_id) {
+  static auto &chips = *new std::map<int, std::string>;
+  auto &chip = chips[device_id];
+  if (chip.empty()) {
+    chip = profiler_attachment{device_id}.chip();
+  }
+  return chip;
+}
+
+std::unique_ptr<counter_reader> read_counters(int device_id,
+                                              const std::vector<std::string> &names) {
+  return std::make_unique<range_profiler>(device_id, names);
+}
+
+} // namespace nvbench::gpu
+
+#endif

@@ -1,0 +1,147 @@
+#include <nvbench/config.cuh>
+
+#ifdef NVBENCH_HAS_CUPTI
+
+#include <nvbench/gpu/cupti_library.hpp>
+#include <nvbench/gpu/cupti_metrics.hpp>
+
+namespace nvbench::gpu {
+namespace cupti {
+
+std::vector<const char *> pointers_to(const std::vector<std::string> &names) {
+  std::vector<const char *> pointers;
+  pointers.reserve(names.size());
+  for (const auto &name : names) {
+    pointers.push_back(name.c_str());
+  }
+  return pointers;
+}
+
+metric_host::metric_host(std::string chip, image availability)
+    : m_chip{std::move(chip)}, m_availability{std::move(availability)} {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_Initialize_Params);
+  params.profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER;
+  params.pChipName = m_chip.c_str();
+  params.pCounterAvailabilityImage = m_availability.empty() ? nullptr : m_availability.data();
+  NVBENCH_CUPTI(cuptiProfilerHostInitialize)(&params);
+  m_object = params.pHostObject;
+}
+
+metric_host::~metric_host() {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_Deinitialize_Params);
+  params.pHostObject = m_object;
+  NVBENCH_CUPTI(cuptiProfilerHostDeinitialize).attempt(&params);
+}
+
+metric_info metric_host::describe_metric(const char *name) const {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params);
+  params.pHostObject = m_object;
+  params.pMetricName = name;
+  NVBENCH_CUPTI(cuptiProfilerHostGetMetricProperties)(&params);
+  const auto text = [](const char *given) { return given != nullptr ? given : ""; };
+  return {name, text(params.pDimUnit), text(params.pDescription)};
+}
+
+metric_family metric_host::list(CUpti_MetricType type, std::string family_name) const {
+  auto bases = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetBaseMetrics_Params);
+  bases.pHostObject = m_object;
+  bases.metricType = type;
+  NVBENCH_CUPTI(cuptiProfilerHostGetBaseMetrics)(&bases);
+  metric_family family{std::move(family_name), {}, {}};
+  for (std::size_t i = 0; i < bases.numMetrics; ++i) {
+    family.bases.push_back(describe_metric(bases.ppMetricNames[i]));
+  }
+  if (!family.bases.empty()) {
+    auto suffixes = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params);
+    suffixes.pHostObject = m_object;
+    suffixes.metricType = type;
+    suffixes.pMetricName = family.bases.front().name.c_str();
+    NVBENCH_CUPTI(cuptiProfilerHostGetSubMetrics)(&suffixes);
+    family.suffixes.assign(suffixes.ppSubMetrics, suffixes.ppSubMetrics + suffixes.numOfSubmetrics);
+  }
+  return family;
+}
+
+CUptiResult metric_host::try_to_add(std::vector<const char *> names) {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params);
+  params.pHostObject = m_object;
+  params.ppMetricNames = names.data();
+  params.numMetrics = names.size();
+  return NVBENCH_CUPTI(cuptiProfilerHostConfigAddMetrics).attempt(&params);
+}
+
+metric_plan metric_host::schedule(const std::vector<std::string> &names, image &config) {
+  metric_plan plan;
+  // All at once, since metrics that are added apart never share a pass.
+  if (const auto result = try_to_add(pointers_to(names)); result != CUPTI_SUCCESS) {
+    // The refusal does not say which name it is about, and it spoils the host that gave it.
+    for (const auto &name : names) {
+      const auto alone = metric_host{m_chip, m_availability}.try_to_add({name.c_str()});
+      if (alone == CUPTI_ERROR_INVALID_PARAMETER || alone == CUPTI_ERROR_INVALID_METRIC_NAME) {
+        plan.unknown_name = name;
+        return plan;
+      }
+    }
+    check(result, "cuptiProfilerHostConfigAddMetrics");
+  }
+  for (const auto &name : names) {
+    plan.metrics.push_back(describe_metric(name.c_str()));
+  }
+
+  auto size = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params);
+  size.pHostObject = m_object;
+  NVBENCH_CUPTI(cuptiProfilerHostGetConfigImageSize)(&size);
+  config.resize(size.configImageSize);
+
+  auto filled = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params);
+  filled.pHostObject = m_object;
+  filled.configImageSize = config.size();
+  filled.pConfigImage = config.data();
+  NVBENCH_CUPTI(cuptiProfilerHostGetConfigImage)(&filled);
+
+  auto passes = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetNumOfPasses_Params);
+  passes.configImageSize = config.size();
+  passes.pConfigImage = config.data();
+  NVBENCH_CUPTI(cuptiProfilerHostGetNumOfPasses)(&passes);
+  plan.passes = passes.numOfPasses;
+  return plan;
+}
+
+std::vector<double> metric_host::evaluate(const image &counter_data,
+                                          std::vector<const char *> names) const {
+  std::vector<double> values(names.size());
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_EvaluateToGpuValues_Params);
+  params.pHostObject = m_object;
+  params.pCounterDataImage = counter_data.data();
+  params.counterDataImageSize = counter_data.size();
+  params.rangeIndex = 0;
+  params.ppMetricNames = names.data();
+  params.numMetrics = names.size();
+  params.pMetricValues = values.data();
+  NVBENCH_CUPTI(cuptiProfilerHostEvaluateToGpuValues)(&params);
+  return values;
+}
+
+} // namespace cupti
+
+std::vector<std::string> supported_chips() {
+  auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetSupportedChips_Params);
+  NVBENCH_CUPTI(cuptiProfilerHostGetSupportedChips)(&params);
+  return {params.ppChipNames, params.ppChipNames + params.numChips};
+}
+
+std::vector<metric_family> list_metrics(const std::string &chip) {
+  const cupti::metric_host host{chip};
+  return {host.list(CUPTI_METRIC_TYPE_COUNTER, "counter"),
+          host.list(CUPTI_METRIC_TYPE_RATIO, "ratio"),
+          host.list(CUPTI_METRIC_TYPE_THROUGHPUT, "throughput")};
+}
+
+metric_plan plan_metrics(const std::string &chip, const std::vector<std::string> &names) {
+  cupti::image config;
+  return cupti::metric_host{chip}.schedule(names, config);
+}
+
+} // namespace nvbench::gpu
+
+#endif

@@ -1,0 +1,151 @@
+#include <nvbench/measure/counters.hpp>
+
+#include <nvbench/gpu/cupti.hpp>
+#include <nvbench/gpu/runtime.hpp>
+#include <nvbench/gpu/unavailable.hpp>
+#include <nvbench/measure/extra_pass.hpp>
+#include <nvbench/measure/metric_names.hpp>
+#include <nvbench/measure/progress.hpp>
+#include <nvbench/measure/stopwatch.hpp>
+#include <nvbench/measure/summary_labels.hpp>
+#include <nvbench/model/built_in_metrics.hpp>
+
+#include <algorithm>
+
+namespace nvbench::measure {
+namespace {
+
+/// The index of a built-in metric, and for any other the one after the last.
+std::size_t built_in_rank(std::string_view name) {
+  const auto &rows = model::built_in_metrics;
+  const auto is_it = [&](const auto &row) { return row.name == name; };
+  return static_cast<std::size_t>(std::find_if(rows.begin(), rows.end(), is_it) - rows.begin());
+}
+
+bool is_built_in(std::string_view name) {
+  return built_in_rank(name) < model::built_in_metrics.size();
+}
+
+/// In the order of their columns.
+std::vector<std::string> asked_metrics(const detail::state_data &data,
+                                       const model::settings &chosen) {
+  auto names = split_metrics(data.collected_metrics + chosen.metrics);
+  std::stable_sort(names.begin(), names.end(), [](const auto &left, const auto &right) {
+    return built_in_rank(left) < built_in_rank(right);
+  });
+  return names;
+}
+
+model::summary_record summary_of(const gpu::metric_info &metric, double value) {
+  struct unit_row {
+    std::string_view unit;
+    const char *hint;
+    double divisor;
+  };
+  constexpr std::array<unit_row, 4> unit_rows{{{"percent", "percentage", 100},
+                                               {"byte", "bytes", 1},
+                                               {"byte/second", "byte_rate", 1},
+                                               {"nanosecond", "duration", 1e9}}};
+  model::summary_label label{"nv/cupti/" + metric.name, metric.name, metric.description, {}, {}};
+  if (is_built_in(metric.name)) {
+    label.name = model::built_in_metrics[built_in_rank(metric.name)].column;
+  }
+  for (const auto &row : unit_rows) {
+    if (row.unit == metric.unit) {
+      label.hint = row.hint;
+      value /= row.divisor;
+    }
+  }
+  return {model::intern(std::move(label)), value, {}};
+}
+
+/// Each call of the launcher is one pass, which meets the cache as a cold sample does.
+class counting_timer final : public checked_timer {
+public:
+  counting_timer(gpu_bench &bench, gpu::counter_reader &reader)
+      : m_bench{bench}, m_reader{reader} {}
+
+  /// Returns whether that was the last pass.
+  bool take_pass() {
+    m_regions = 0;
+    m_bench.launcher.call_timed(*this);
+    check_launches(m_bench.launcher);
+    note_progress();
+    if (m_regions > 1) {
+      throw gpu::unavailable{"the launcher starts its timer more than once, and the counts of "
+                             "several regions cannot be combined. Time one region."};
+    }
+    return m_is_done;
+  }
+
+private:
+  void begin_region() override {
+    if (++m_regions == 1) {
+      // Untimed work on any stream would be counted too.
+      gpu::wait_for_device();
+      m_bench.prepare_cache();
+      m_reader.begin_pass();
+    }
+  }
+
+  double end_region() override {
+    if (m_regions == 1) {
+      m_is_done = m_reader.end_pass();
+    }
+    return 0;
+  }
+
+  gpu_bench &m_bench;
+  gpu::counter_reader &m_reader;
+  int m_regions = 0;
+  bool m_is_done = false;
+};
+
+std::vector<model::summary_record> count(gpu_bench &bench, int device_id,
+                                         const std::vector<std::string> &names) {
+  const stopwatch wall;
+  const auto reader = gpu::read_counters(device_id, names);
+  counting_timer timer{bench, *reader};
+  int64_t passes = 1;
+  while (!timer.take_pass()) {
+    ++passes;
+  }
+  const auto values = reader->values();
+  std::vector<model::summary_record> summaries;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    summaries.push_back(summary_of(reader->metrics()[i], values[i]));
+  }
+  summaries.push_back(
+      {make_label("nv/cupti/sample_size", "Samples", "Number of launches that the counters took",
+                  "sample_size", shown::yes),
+       passes,
+       {}});
+  summaries.push_back({make_label("nv/cupti/walltime", "Walltime",
+                                  "Wall time that this measurement took", "duration"),
+                       wall.seconds(),
+                       {}});
+  return summaries;
+}
+
+} // namespace
+
+void check_counters(const detail::state_data &data, const model::settings &chosen) {
+  if (!chosen.profile && !chosen.run_once) {
+    auto names = asked_metrics(data, chosen);
+    // Nobody misspelt those, and a chip that lacks one should not cost the timings.
+    names.erase(std::remove_if(names.begin(), names.end(), is_built_in), names.end());
+    check_metrics(data.device->get_id(), names);
+  }
+}
+
+void measure_counters(detail::state_data &data, gpu_bench &bench) {
+  if (const auto names = asked_metrics(data, bench.chosen); !names.empty()) {
+    extra_pass{"nv/cupti", "The hardware counter data"}.run(data, bench.chosen, [&] {
+      const auto counted = count(bench, data.device->get_id(), names);
+      // Scripts expect these columns before the times.
+      data.record.summaries.insert(data.record.summaries.begin(), counted.begin(), counted.end());
+    });
+  }
+}
+
+} // namespace nvbench::measure

@@ -1,0 +1,88 @@
+#include <nvbench/measure/metric_names.hpp>
+
+#include <nvbench/gpu/unavailable.hpp>
+#include <nvbench/model/choices.hpp>
+#include <nvbench/model/usage_error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nvbench::measure {
+namespace {
+
+/// Ends a sentence.
+std::string hint_for_metric(const std::string &chip, const std::string &name) {
+  // A base may have dots too, but only before its unit's name, as in `LTS.Triage.lts__bytes`.
+  const auto base = name.substr(0, name.find('.', std::min(name.find("__"), name.size())));
+  const auto suffix = name.substr(base.size());
+  std::vector<std::string> choices;
+  for (const auto &family : gpu::list_metrics(chip)) {
+    for (const auto &each : family.bases) {
+      if (each.name != base) {
+        choices.push_back(each.name + suffix);
+        continue;
+      }
+      choices.clear();
+      for (const auto &known : family.suffixes) {
+        choices.push_back(base + known);
+      }
+      const auto hint = model::suggest(name, choices);
+      const char *usual = family.name == "counter" ? ".sum"
+                          : family.name == "ratio" ? ".ratio"
+                                                   : ".avg.pct_of_peak_sustained_elapsed";
+      return !suffix.empty() && hint.back() == '?'
+                 ? hint
+                 : fmt::format(
+                       "it needs one of the suffixes that --list-metrics shows, as in '{}{}'.",
+                       base, usual);
+    }
+  }
+  const auto hint = model::suggest(name, choices);
+  return hint.back() == '?' ? hint : "--list-metrics lists them.";
+}
+
+} // namespace
+
+std::vector<std::string> split_metrics(std::string_view list) {
+  constexpr std::size_t most_characters = 65536;
+  constexpr std::string_view separators = ", \t\r\n";
+  if (list.size() > most_characters) {
+    throw model::usage_error{fmt::format(
+        "the list of metrics is past the limit of {} characters; ask for fewer.", most_characters)};
+  }
+  std::vector<std::string> names;
+  for (auto start = list.find_first_not_of(separators); start != std::string_view::npos;) {
+    const auto end = list.find_first_of(separators, start);
+    if (const auto name = list.substr(start, end - start);
+        std::find(names.begin(), names.end(), name) == names.end()) {
+      names.emplace_back(name);
+    }
+    start = list.find_first_not_of(separators, end);
+  }
+  return names;
+}
+
+gpu::metric_plan check_metrics(const std::string &chip, const std::vector<std::string> &names) {
+  auto plan = gpu::plan_metrics(chip, names);
+  if (plan.unknown_name) {
+    // No metric's name is this long, and a near one is slow to find for a very long text.
+    constexpr std::size_t longest_name = 200;
+    const auto name = plan.unknown_name->substr(0, longest_name);
+    throw model::usage_error{
+        fmt::format("the chip {} has no metric '{}'; {}", chip, name, hint_for_metric(chip, name))};
+  }
+  return plan;
+}
+
+void check_metrics(int device_id, const std::vector<std::string> &names) {
+  try {
+    if (!names.empty()) {
+      check_metrics(gpu::chip_of(device_id), names);
+    }
+  } catch (const gpu::unavailable &) {
+    return;
+  }
+}
+
+} // namespace nvbench::measure

@@ -1,0 +1,204 @@
+// The range profiler. The real library plans the passes. A metric's value is made up: the length
+// of its name, times the kernels in the range.
+#include "double.hpp"
+
+#include <cupti_profiler_host.h>
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+
+#include <cstring>
+#include <optional>
+
+using namespace cupti_double;
+
+#define DOUBLE_ENTER_WITH(Params)                                                                  \
+  DOUBLE_EXPECT(pParams->structSize == Params##_STRUCT_SIZE && pParams->pPriv == nullptr);         \
+  DOUBLE_ENTER()
+#define DOUBLE_ENTER_AT(Params, expected)                                                          \
+  DOUBLE_EXPECT(profiler && pParams->pRangeProfilerObject == &*profiler);                          \
+  DOUBLE_EXPECT(profiler->reached == stage::expected);                                             \
+  DOUBLE_ENTER_WITH(Params)
+#define DOUBLE_FORWARD(name, Params)                                                               \
+  CUptiResult name(Params *pParams) { /* NOLINT(bugprone-macro-parentheses) */                     \
+    DOUBLE_ENTER_WITH(Params)                                                                      \
+    return DOUBLE_REAL(name)(pParams);                                                             \
+  }
+
+enum class stage { enabled, configured, started, in_range };
+
+struct CUpti_RangeProfiler_Object {
+  stage reached = stage::enabled;
+  std::size_t passes_left = 0;
+  std::uint8_t kernels = 0;
+  std::uint8_t *counter_data = nullptr;
+};
+
+namespace {
+
+/// The bytes of a counter data image.
+enum : std::size_t { is_prepared_at, ranges_at, kernels_at, counter_data_size };
+
+bool is_initialized = false;
+std::optional<CUpti_RangeProfiler_Object> profiler;
+
+} // namespace
+
+bool cupti_double::is_profiler_initialized() { return is_initialized; }
+
+void cupti_double::count_work(const standin::observation &seen) {
+  if (profiler && seen.what == standin::observation::kind::submitted && seen.launch.name) {
+    log(seen.launch.name);
+    if (profiler->reached == stage::in_range) {
+      ++profiler->kernels;
+    }
+  }
+}
+
+DOUBLE_FORWARD(cuptiProfilerHostDeinitialize, CUpti_Profiler_Host_Deinitialize_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetSupportedChips, CUpti_Profiler_Host_GetSupportedChips_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetBaseMetrics, CUpti_Profiler_Host_GetBaseMetrics_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetSubMetrics, CUpti_Profiler_Host_GetSubMetrics_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetMetricProperties, CUpti_Profiler_Host_GetMetricProperties_Params)
+DOUBLE_FORWARD(cuptiProfilerHostConfigAddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetConfigImageSize, CUpti_Profiler_Host_GetConfigImageSize_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetConfigImage, CUpti_Profiler_Host_GetConfigImage_Params)
+DOUBLE_FORWARD(cuptiProfilerHostGetNumOfPasses, CUpti_Profiler_Host_GetNumOfPasses_Params)
+
+CUptiResult cuptiProfilerHostInitialize(CUpti_Profiler_Host_Initialize_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Profiler_Host_Initialize_Params)
+  pParams->pCounterAvailabilityImage = nullptr; // The real library could not read the double's.
+  return DOUBLE_REAL(cuptiProfilerHostInitialize)(pParams);
+}
+
+CUptiResult
+cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Profiler_Host_EvaluateToGpuValues_Params)
+  DOUBLE_EXPECT(pParams->pHostObject && pParams->counterDataImageSize == counter_data_size);
+  DOUBLE_EXPECT(pParams->rangeIndex < pParams->pCounterDataImage[ranges_at]);
+  for (std::size_t i = 0; i < pParams->numMetrics; ++i) {
+    pParams->pMetricValues[i] = static_cast<double>(std::strlen(pParams->ppMetricNames[i]) *
+                                                    pParams->pCounterDataImage[kernels_at]);
+  }
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Profiler_Initialize_Params)
+  DOUBLE_EXPECT(is_subscribed && !is_initialized);
+  is_initialized = true;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiProfilerDeInitialize(CUpti_Profiler_DeInitialize_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Profiler_DeInitialize_Params)
+  DOUBLE_EXPECT(is_initialized && !profiler);
+  is_initialized = false;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Device_GetChipName_Params)
+  DOUBLE_EXPECT(is_initialized);
+  pParams->pChipName = has_fault("no_dram") ? "GA10B" : "GH100";
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiProfilerGetCounterAvailability(CUpti_Profiler_GetCounterAvailability_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_Profiler_GetCounterAvailability_Params)
+  DOUBLE_EXPECT(is_initialized && !profiler);
+  DOUBLE_EXPECT(!pParams->pCounterAvailabilityImage || pParams->counterAvailabilityImageSize == 1);
+  pParams->counterAvailabilityImageSize = 1;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_RangeProfiler_Enable_Params)
+  DOUBLE_EXPECT(is_initialized && !profiler && pParams->ctx);
+  pParams->pRangeProfilerObject = &profiler.emplace();
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerDisable(CUpti_RangeProfiler_Disable_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_RangeProfiler_Disable_Params)
+  DOUBLE_EXPECT(profiler && pParams->pRangeProfilerObject == &*profiler);
+  DOUBLE_EXPECT(profiler->reached < stage::started);
+  profiler.reset();
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiRangeProfilerGetCounterDataSize(CUpti_RangeProfiler_GetCounterDataSize_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_GetCounterDataSize_Params, enabled)
+  DOUBLE_EXPECT(pParams->pMetricNames && pParams->numMetrics > 0 && pParams->maxNumOfRanges > 0);
+  DOUBLE_EXPECT(pParams->maxNumRangeTreeNodes >= pParams->maxNumOfRanges);
+  pParams->counterDataSize = counter_data_size;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerCounterDataImageInitialize(
+    CUpti_RangeProfiler_CounterDataImage_Initialize_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, enabled)
+  DOUBLE_EXPECT(pParams->counterDataSize == counter_data_size);
+  pParams->pCounterData[is_prepared_at] = 1;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerSetConfig(CUpti_RangeProfiler_SetConfig_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_SetConfig_Params, enabled)
+  DOUBLE_EXPECT(pParams->range == CUPTI_UserRange && pParams->replayMode == CUPTI_UserReplay);
+  DOUBLE_EXPECT(pParams->maxRangesPerPass > 0 && pParams->numNestingLevels > 0 &&
+                pParams->minNestingLevel > 0);
+  DOUBLE_EXPECT(pParams->pCounterDataImage[is_prepared_at] == 1);
+  CUpti_Profiler_Host_GetNumOfPasses_Params planned{};
+  planned.structSize = CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE;
+  planned.configImageSize = pParams->configSize;
+  planned.pConfigImage = const_cast<std::uint8_t *>(pParams->pConfig);
+  const auto result = DOUBLE_REAL(cuptiProfilerHostGetNumOfPasses)(&planned);
+  profiler = {stage::configured, planned.numOfPasses, 0, pParams->pCounterDataImage};
+  return result;
+}
+
+CUptiResult cuptiRangeProfilerStart(CUpti_RangeProfiler_Start_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_Start_Params, configured)
+  DOUBLE_EXPECT(profiler->passes_left > 0);
+  profiler->reached = stage::started;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerPushRange(CUpti_RangeProfiler_PushRange_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_PushRange_Params, started)
+  DOUBLE_EXPECT(pParams->pRangeName != nullptr);
+  profiler->reached = stage::in_range;
+  profiler->kernels = 0;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerPopRange(CUpti_RangeProfiler_PopRange_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_PopRange_Params, in_range)
+  profiler->reached = stage::started;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerStop(CUpti_RangeProfiler_Stop_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_Stop_Params, started)
+  profiler->reached = stage::configured;
+  pParams->isAllPassSubmitted = !has_fault("endless") && --profiler->passes_left == 0;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params *pParams) {
+  DOUBLE_ENTER_AT(CUpti_RangeProfiler_DecodeData_Params, configured)
+  DOUBLE_EXPECT(profiler->passes_left == 0);
+  pParams->numOfRangeDropped = has_fault("dropped");
+  profiler->counter_data[ranges_at] = !has_fault("no_records");
+  profiler->counter_data[kernels_at] = profiler->kernels;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult
+cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params *pParams) {
+  DOUBLE_ENTER_WITH(CUpti_RangeProfiler_GetCounterDataInfo_Params)
+  pParams->numTotalRanges = pParams->pCounterDataImage[ranges_at];
+  return CUPTI_SUCCESS;
+}

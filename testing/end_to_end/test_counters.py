@@ -1,0 +1,174 @@
+"""Hardware counters. Names and passes are the real CUPTI's; values are the double's."""
+
+from pathlib import Path
+
+import pytest
+from cupti_harness import DOUBLE, check_missing, cupti_calls, measure, needs_cupti, with_double
+from harness import (
+    BIN,
+    DEVICE,
+    EXACT,
+    TOOL,
+    figure,
+    load,
+    refused,
+    run,
+    run_states,
+    standin,
+    statuses,
+    summary,
+    table_rows,
+)
+
+pytestmark = needs_cupti
+
+CTL = BIN / "nvbench-ctl"
+BYTES = "dram__bytes.sum"
+BUILT_IN = {
+    "HBWPeak": "dram__throughput.avg.pct_of_peak_sustained_elapsed",
+    "LoadEff": "smsp__sass_average_data_bytes_per_sector_mem_global_op_ld.pct",
+    "StoreEff": "smsp__sass_average_data_bytes_per_sector_mem_global_op_st.pct",
+    "L1HitRate": "l1tex__t_sector_hit_rate.pct",
+    "L2HitRate": "lts__t_sector_hit_rate.pct",
+}
+
+
+def test_metrics_are_listed_with_no_gpu():
+    def names(*pattern):
+        rows = table_rows(run(CTL, "--list-metrics", *pattern, "--chip", "gh100").out)
+        return {row[0].strip("`") for row in rows} - {"Metric"}
+
+    assert {"dram__bytes", "dram__throughput", "lts__t_sector_hit_rate"} < names()
+    assert "dram__bytes" in names("dram__*")
+    assert all(name.startswith("dram__") for name in names("dram__*"))
+    assert names("lts__t_sector_hit_rate.pct") == {"lts__t_sector_hit_rate"}
+
+
+def test_the_built_in_metrics_need_three_passes_on_gh100():
+    listed = run(CTL, "--chip", "GH100", "--metrics", ",".join(BUILT_IN.values()), "--list-metrics")
+    assert listed.out.endswith("Passes on GH100: 3\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--list-metrics", "give --chip"),
+        ("--list-metrics --chip H100", "GH100"),
+        ("--list-metrics dram --chip GH100", "'*dram*'"),
+        ("--metrics dram__bytez.sum --chip GH100", f"did you mean '{BYTES}'?"),
+        ("--metrics dram__bytes.sun --chip GH100", f"did you mean '{BYTES}'?"),
+        ("--metrics dram__bytes --chip GH100", f"as in '{BYTES}'"),
+        ("--metrics speed --chip GH100 --list-metrics", "--list-metrics lists them"),
+        (f"--metrics {'x' * 70000} --chip GH100", "limit"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_bad_names_are_refused(arguments, words):
+    assert words in refused(DEVICE, *arguments.split(), "-b", "plain", "--json", "out.json")
+
+
+def test_a_misspelt_metric_is_refused_for_the_devices_chip_before_measuring():
+    flags = ("-b", "plain", "-b", "rates", "--metrics", f"{BYTES},lts__t_secters.sum")
+    outcome = run(*standin(*EXACT), DEVICE, *flags, env=with_double(), status=1)
+    assert outcome.out == ""
+    assert "GH100 has no metric 'lts__t_secters.sum'" in outcome.err
+    assert "'lts__t_sectors.sum'?" in outcome.err
+
+
+def test_a_misspelt_metric_in_code_fails_its_state():
+    bad, good = measure(f"-b counted -a Metric=[dram__bytez.sum,{BYTES}]", status=2)
+    assert statuses([bad, good]) == ["failed", "passed"]
+    assert f"'{BYTES}'?" in bad["skip_reason"]
+    assert bad["measurements"] == {}
+
+
+def test_counter_columns_come_before_the_times():
+    command = (*standin(*EXACT), DEVICE, "-b", "counted", "--json", "out.json")
+    extra = "gpu__time_duration.sum"
+    outcome = run(*command, "--metrics", f"{extra},{BYTES}", env=with_double())
+    assert table_rows(outcome.out)[0][:12] == [
+        *("Metric", "Items", *BUILT_IN),
+        *(BYTES, extra, "Samples", "Samples", "CPU Time"),
+    ]
+    (state,) = load()["benchmarks"][0]["states"]
+    assert state["warnings"] == []
+    for name in BUILT_IN.values():
+        assert figure(state, f"nv/cupti/{name}") == pytest.approx(len(name) / 100)
+    assert figure(state, f"nv/cupti/{extra}") == pytest.approx(len(extra) * 1e-9)
+    assert summary(state, f"nv/cupti/{BYTES}")["hint"] == "bytes"
+    assert figure(state, "nv/cupti/sample_size") == cupti_calls().count("cuptiRangeProfilerStart")
+    assert "hide" in summary(state, "nv/cupti/walltime")
+
+    run(TOOL, "show", "out.json", "--json", "again.json")
+    assert load("again.json")["benchmarks"] == load()["benchmarks"]
+
+
+def test_each_pass_is_flushed_outside_its_range():
+    (state,) = measure(f"-b plain --metrics {','.join(BUILT_IN.values())}")
+    calls = cupti_calls()
+    passes = calls[calls.index("cuptiRangeProfilerSetConfig") + 1 :][:18]
+    one_pass = ["flush_kernel", "Start", "PushRange", "work", "PopRange", "Stop"]
+    assert all(part in call for part, call in zip(one_pass * 3, passes, strict=True))
+    assert figure(state, "nv/cupti/sample_size") == 3
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "kernels"),
+    [("many_launches -a Count=7", 7), ("synchronizes", 1), ("timed_regions -a Regions=1", 1)],
+)
+def test_a_range_holds_exactly_the_timed_work(benchmark, kernels):
+    for state in measure(f"--metrics {BYTES} -b {benchmark} -b {benchmark}"):
+        assert figure(state, f"nv/cupti/{BYTES}") == kernels * len(BYTES)
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("cuptiSubscribe=39", "Another profiler"),
+        ("cuptiProfilerInitialize=35", "NVreg_RestrictProfilingToAdminUsers"),
+        ("cuptiRangeProfilerEnable=35", "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"),
+        ("cuptiRangeProfilerStart=26", "dcgmi"),
+        ("cuptiRangeProfilerPushRange=999", "driver"),
+        ("dropped", "dropped"),
+        ("no_records", "dropped"),
+        ("endless", "more passes"),
+        ("no_dram", "cannot collect dram__throughput"),
+    ],
+)
+def test_counters_that_cannot_run_say_why_once(fault, reason):
+    found = measure("-b device_fault -a Kind=counters " * 2, fault)
+    check_missing(found, "nv/cupti", reason)
+
+
+def test_several_timed_regions_are_not_counted():
+    found = measure(f"-b timed_regions -a Regions=[2,3] --metrics {BYTES}")
+    check_missing(found, "nv/cupti", "Time one region")
+
+
+def test_a_launcher_that_throws_in_a_pass_fails_alone():
+    first, second = measure(
+        f"--metrics {BYTES} --no-batch --target-samples 10 -b throws_late -b plain", status=2
+    )
+    assert "thrown late" in first["skip_reason"]
+    assert (
+        "cuptiRangeProfilerPushRange"
+        in cupti_calls()[: cupti_calls().index("cuptiRangeProfilerDisable")]
+    )
+    assert figure(second, f"nv/cupti/{BYTES}") == len(BYTES)
+
+
+@pytest.mark.parametrize(
+    "arguments", ["-b plain --graph", f"-b counted --profile --metrics {BYTES}"]
+)
+def test_cupti_is_not_loaded_unless_it_is_needed(arguments):
+    found = run_states(*standin(*EXACT), DEVICE, *arguments.split(), env=with_double())
+    assert statuses(found) == ["passed"]
+    assert not Path("cupti.log").exists()
+
+
+def test_a_library_that_is_too_old_is_named():
+    (double,) = DOUBLE.glob("libcupti.so.*")
+    Path(double.name).symlink_to(next((BIN.parent / "testing/standin/runtime").iterdir()))
+    command = (*standin(*EXACT), DEVICE, "-b", "plain", "--metrics", BYTES)
+    found = run_states(*command, env={"LD_LIBRARY_PATH": str(Path.cwd())})
+    check_missing(found, "nv/cupti", "has no function cuptiRangeProfilerEnable")
