@@ -24,6 +24,7 @@ struct settings {
   bool skip_batched = false;
   bool disable_blocking_kernel = false;
   bool graph = false;
+  bool kernel_time = false;
   std::string cache = "cold";
   /// Names of hardware metrics, with commas between them.
   std::string metrics;

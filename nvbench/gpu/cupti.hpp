@@ -3,10 +3,13 @@
 // time.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace nvbench::gpu {
@@ -55,5 +58,54 @@ public:
 };
 
 std::unique_ptr<counter_reader> read_counters(int device_id, const std::vector<std::string> &names);
+
+struct kernel_shape {
+  std::array<int, 3> grid;
+  std::array<int, 3> block;
+  /// For each thread.
+  int registers;
+  /// For each block, static and dynamic together.
+  int shared_bytes;
+
+  bool operator<(const kernel_shape &other) const {
+    return std::tie(grid, block, registers, shared_bytes) <
+           std::tie(other.grid, other.block, other.registers, other.shared_bytes);
+  }
+};
+
+/// A kernel, with its mangled name, or else a copy or a memset.
+struct traced_work {
+  std::string name;
+  std::uint64_t start_ns;
+  std::uint64_t end_ns;
+  std::optional<kernel_shape> shape;
+};
+
+/// An allocation or a release of device or managed memory.
+struct memory_change {
+  std::uint64_t at_ns;
+  std::uint64_t address;
+  std::uint64_t bytes;
+  bool is_allocation;
+};
+
+struct trace {
+  /// In no order.
+  std::vector<traced_work> work;
+  /// Earliest first.
+  std::vector<memory_change> memory;
+};
+
+/// Records the user's work, on every stream and from every thread. Both calls wait for the device.
+class tracer {
+public:
+  virtual ~tracer() = default;
+
+  virtual void begin_region() = 0;
+  /// Throws `unavailable` rather than give a trace with something missing.
+  virtual trace end_region() = 0;
+};
+
+std::unique_ptr<tracer> start_tracing(int device_id);
 
 } // namespace nvbench::gpu

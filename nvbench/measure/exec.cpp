@@ -4,6 +4,7 @@
 #include <nvbench/measure/cold.hpp>
 #include <nvbench/measure/counters.hpp>
 #include <nvbench/measure/cpu_only.hpp>
+#include <nvbench/measure/kernel_time.hpp>
 #include <nvbench/measure/leftover_error.hpp>
 #include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
@@ -56,6 +57,9 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
   }
   if (bench.chosen.graph) {
     measure::measure_graph(data, bench);
+  }
+  if (bench.chosen.kernel_time) {
+    measure::measure_kernel_time(current, bench);
   }
   measure::measure_counters(data, bench);
 }

@@ -26,7 +26,8 @@ std::size_t samples_wanted(const sampling_rules &rules, std::size_t taken) {
 }
 
 /// Adds the block's samples up to the one that meets the criterion. Returns whether one did.
-bool keep(const block &taken, bool is_throttled, const sampling_rules &rules, series &kept) {
+bool keep(block_source &source, const block &taken, bool is_throttled, const sampling_rules &rules,
+          series &kept) {
   bool is_met = false;
   std::size_t used = 0;
   for (; used < taken.seconds.size() && !is_met; ++used) {
@@ -48,6 +49,7 @@ bool keep(const block &taken, bool is_throttled, const sampling_rules &rules, se
     runs.back().samples += used;
   }
   kept.record.throttled_samples += is_throttled ? used : 0;
+  source.note_kept(used);
   return is_met;
 }
 
@@ -72,7 +74,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
         ++drops;
         std::this_thread::sleep_for(std::chrono::duration<double>{rules.recovery_delay});
       }
-    } else if (keep(taken, is_throttled || is_recovering, rules, kept)) {
+    } else if (keep(source, taken, is_throttled || is_recovering, rules, kept)) {
       return model::stop_reason::criterion;
     } else if (rules.criterion == nullptr) {
       return model::stop_reason::run_once;
@@ -131,6 +133,7 @@ sampling_rules rules_for(const state &current) {
 
 series sample(block_source &source, const sampling_rules &rules) {
   series kept;
+  source.note_start();
   if (rules.criterion != nullptr) {
     rules.criterion->initialize(rules.parameters);
     kept.record.criterion = rules.criterion->get_name();

@@ -25,6 +25,11 @@ public:
   /// Adds at least one sample and at most `wanted` to the empty block `taken`.
   virtual void take(std::size_t wanted, block &taken) = 0;
 
+  /// For a source that knows more about a sample than its time: a series starts, or starts anew.
+  virtual void note_start() {}
+  /// The first `count` samples of the last block have joined the series.
+  virtual void note_kept(std::size_t /*count*/) {}
+
 protected:
   ~block_source() = default;
 };

@@ -13,7 +13,6 @@
 namespace nvbench::measure {
 namespace {
 
-using model::measurement_kind;
 using model::measurement_record;
 
 /// Stands for a spread that one sample cannot show; the column stays, since scripts count columns.
@@ -103,9 +102,8 @@ double mean_clock_hz(const measurement_record &record) {
 }
 
 void add_doubts(detail::state_data &data, const measurement_record &record) {
-  const auto *noun = record.kind == measurement_kind::batch   ? "batches"
-                     : record.kind == measurement_kind::graph ? "graph replays"
-                                                              : "samples";
+  const auto *noun = std::array{"samples", "batches", "samples", "graph replays",
+                                "traced samples"}[static_cast<std::size_t>(record.kind)];
   if (record.throttled_samples != 0) {
     data.warn(
         fmt::format("The GPU was throttled: {} of {} {} ran under the throttle threshold, and "
@@ -158,6 +156,11 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
   }
   add_doubts(data, record);
   return record;
+}
+
+void summarize_times(const std::vector<double> &seconds, const time_labels &labels,
+                     detail::state_data &data) {
+  add_times(data, labels, seconds, estimate_of(seconds));
 }
 
 } // namespace nvbench::measure

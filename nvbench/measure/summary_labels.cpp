@@ -89,6 +89,15 @@ measurement_labels make_graph_labels() {
   return with_rates_named("Graph", shown::yes, labels);
 }
 
+measurement_labels make_kernel_labels() {
+  auto labels = make_labels(
+      "nv/kernel", "traced launches",
+      make_time_labels("nv/kernel/time/gpu", "Kernel Span",
+                       "time from the start of a launch's device work to its end", shown::no));
+  labels.sample_size = relabel(labels.sample_size, "Kernel Samples", shown::no);
+  return with_rates_named("Kernel", shown::yes, labels);
+}
+
 measurement_labels make_cold_labels() {
   auto labels =
       make_labels("nv/cold", "isolated launches",
@@ -106,7 +115,7 @@ measurement_labels make_cold_labels() {
 } // namespace
 
 const measurement_labels &labels_of(model::measurement_kind kind) {
-  static const std::array<measurement_labels, 4> labels{
+  static const std::array<measurement_labels, 5> labels{
       make_cold_labels(),
       with_rates_named(
           "Batch", shown::no,
@@ -116,8 +125,15 @@ const measurement_labels &labels_of(model::measurement_kind kind) {
       make_labels("nv/cpu_only", "calls",
                   make_time_labels("nv/cpu_only/time/cpu", "CPU Time",
                                    "time of one call, on the host's clock", shown::yes)),
-      make_graph_labels()};
+      make_graph_labels(), make_kernel_labels()};
   return labels[static_cast<std::size_t>(kind)];
+}
+
+const time_labels &kernel_sum_labels() {
+  static const auto labels =
+      make_time_labels("nv/kernel/time/sum", "Kernel Sum",
+                       "sum of the times of a launch's kernels, copies and memsets", shown::no);
+  return labels;
 }
 
 } // namespace nvbench::measure

@@ -29,5 +29,6 @@ struct measurement_labels {
 };
 
 const measurement_labels &labels_of(model::measurement_kind kind);
+const time_labels &kernel_sum_labels();
 
 } // namespace nvbench::measure

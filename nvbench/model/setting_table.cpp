@@ -43,6 +43,9 @@ const std::vector<setting_row> &setting_table() {
        "Take no batch measurement."},
       {"graph", "graph", &settings::graph, unit::none,
        "Also time batches that are replayed from a CUDA graph, free of the host's launch rate."},
+      {"kernel-time", "kernel_time", &settings::kernel_time, unit::none,
+       "Also trace cold launches, for the time of their device work alone, a table of their "
+       "kernels, and their allocations."},
       {"metrics", "metrics", &settings::metrics, unit::none,
        "Also collect these hardware counters, as a,b; see --list-metrics."},
       {"throttle-threshold", "throttle_threshold", &settings::throttle_threshold, unit::percent,

@@ -14,13 +14,13 @@
 
 namespace nvbench::model {
 
-enum class measurement_kind : std::uint8_t { cold, batch, cpu_only, graph };
+enum class measurement_kind : std::uint8_t { cold, batch, cpu_only, graph, kernel };
 enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, run_once };
 enum class status : std::uint8_t { passed, skipped, failed };
 
 /// The enumerator's own name, as JSON holds it.
 inline std::string_view name_of(measurement_kind kind) {
-  return std::array{"cold", "batch", "cpu_only", "graph"}[static_cast<std::size_t>(kind)];
+  return std::array{"cold", "batch", "cpu_only", "graph", "kernel"}[static_cast<std::size_t>(kind)];
 }
 inline std::string_view name_of(stop_reason reason) {
   return std::array{"criterion", "timeout", "sample_limit",

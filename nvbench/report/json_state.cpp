@@ -114,7 +114,9 @@ void json_state_writer::write_side_files(const model::measurement_record &taken)
 void json_state_writer::write_measurement(const model::measurement_record &taken) {
   const bool is_on_device = taken.kind != measurement_kind::cpu_only;
   m_json.key("method").object(layout::one_line, [&] {
-    m_json.key("timer").write_plain(is_on_device ? "cuda_events" : "steady_clock");
+    m_json.key("timer").write_plain(taken.kind == measurement_kind::kernel ? "cupti_activity"
+                                    : is_on_device                         ? "cuda_events"
+                                                                           : "steady_clock");
     if (is_on_device) {
       m_json.key("cache").write(taken.cache);
     }
@@ -188,7 +190,9 @@ void json_state_writer::write(const model::benchmark_record &benchmark,
         write_summary(each);
       }
       for (const auto &taken : state.measurements) {
-        if (m_side_files && !model::is_batched(taken.kind) && !taken.samples.empty()) {
+        const bool has_side_files =
+            taken.kind == measurement_kind::cold || taken.kind == measurement_kind::cpu_only;
+        if (m_side_files && has_side_files && !taken.samples.empty()) {
           write_side_files(taken);
         }
       }

@@ -2,6 +2,7 @@
 
 #include <nvbench/report/color.hpp>
 #include <nvbench/report/escape.hpp>
+#include <nvbench/report/kernel_rows.hpp>
 #include <nvbench/report/listing.hpp>
 #include <nvbench/report/summary_columns.hpp>
 #include <nvbench/report/table.hpp>
@@ -17,8 +18,8 @@ using model::status;
 
 std::string describe(const model::measurement_record &taken) {
   const auto launches = taken.sample_count() * taken.launches_per_sample;
-  const auto *name =
-      std::array{"Cold", "Batch", "CpuOnly", "Graph"}[static_cast<std::size_t>(taken.kind)];
+  const auto *name = std::array{"Cold", "Batch", "CpuOnly", "Graph",
+                                "Kernel"}[static_cast<std::size_t>(taken.kind)];
   const auto *clock = taken.kind == measurement_kind::cpu_only ? "CPU" : "GPU";
   auto text = fmt::format("{}: {:.6f}ms {}, ", name, 1e3 * taken.mean, clock);
   if (taken.host_mean) {
@@ -38,6 +39,42 @@ std::string axis_cell(const model::axis &of, std::size_t position) {
   return of.is_power_of_two ? of.description_at(position) : of.input_string_at(position);
 }
 
+row axis_headings(const model::benchmark_record &benchmark) {
+  row headings;
+  for (const auto &each : benchmark.axes) {
+    headings.push_back(each.name);
+  }
+  return headings;
+}
+
+void set_axis_cells(row &cells, const model::benchmark_record &benchmark,
+                    const model::state_record &state) {
+  cells.clear();
+  const auto positions = model::axis_positions(benchmark, state.place.configuration);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    cells.push_back(axis_cell(benchmark.axes[i], positions[i]));
+  }
+}
+
+void write_kernel_table(text_sink &out, const model::benchmark_record &benchmark,
+                        const std::function<void(const model::state_visitor &)> &for_each_state,
+                        bool has_color) {
+  table content{axis_headings(benchmark), [&](const row_visitor &visit) {
+                  row cells;
+                  for_each_state([&](const model::state_record &state) {
+                    for (const auto &kernel : kernel_rows(state)) {
+                      set_axis_cells(cells, benchmark, state);
+                      cells.insert(cells.end(), kernel.begin(), kernel.end());
+                      visit(cells);
+                    }
+                  });
+                }};
+  const auto headings = kernel_headings();
+  content.headings.insert(content.headings.end(), headings.begin(), headings.end());
+  out << "\n";
+  write_markdown_table(out, content, has_color);
+}
+
 void write_device_table(text_sink &out, const model::results &results, std::size_t index,
                         std::optional<int> device, bool has_color) {
   const auto &benchmark = results.run->benchmarks[index];
@@ -50,30 +87,25 @@ void write_device_table(text_sink &out, const model::results &results, std::size
   };
   summary_columns summaries;
   bool has_rows = false;
+  bool has_kernels = false;
   for_each_row_state([&](const model::state_record &state) {
     summaries.arrange(state);
     has_rows = true;
+    has_kernels = has_kernels || (state.chosen.kernel_time && !kernel_rows(state).empty());
   });
   if (!has_rows) {
     out << "No data -- check log.\n";
     return;
   }
 
-  table content;
-  for (const auto &each : benchmark.axes) {
-    content.headings.push_back(each.name);
-  }
+  table content{axis_headings(benchmark), {}};
   for (const auto *label : summaries.labels()) {
     content.headings.push_back(heading_of(*label));
   }
   content.for_each_row = [&](const row_visitor &visit) {
     row cells;
     for_each_row_state([&](const model::state_record &state) {
-      cells.clear();
-      const auto positions = model::axis_positions(benchmark, state.place.configuration);
-      for (std::size_t i = 0; i < positions.size(); ++i) {
-        cells.push_back(axis_cell(benchmark.axes[i], positions[i]));
-      }
+      set_axis_cells(cells, benchmark, state);
       for (const auto *each : summaries.arrange(state)) {
         cells.push_back(
             each != nullptr && each->figure ? readable(*each->figure, hint_of(*each->label)) : "");
@@ -82,6 +114,9 @@ void write_device_table(text_sink &out, const model::results &results, std::size
     });
   };
   write_markdown_table(out, content, has_color);
+  if (has_kernels) {
+    write_kernel_table(out, benchmark, for_each_row_state, has_color);
+  }
 }
 
 /// A failed state has no row, and the log that tells of it may be long or from an earlier process.

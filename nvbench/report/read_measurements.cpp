@@ -23,7 +23,7 @@ struct measurement_tags {
   std::string_view clocks_file;
 };
 
-constexpr std::array<measurement_tags, 4> stored_tags{{
+constexpr std::array<measurement_tags, 5> stored_tags{{
     {measurement_kind::cold, "nv/cold/time/gpu/mean", "nv/cold/sample_size", "nv/cold/walltime",
      "nv/json/bin:nv/cold/sample_times", "nv/json/freqs-bin:nv/cold/sample_freqs"},
     {measurement_kind::batch,
@@ -42,6 +42,12 @@ constexpr std::array<measurement_tags, 4> stored_tags{{
      "nv/graph/time/gpu/mean",
      "nv/graph/sample_size",
      "nv/graph/walltime",
+     {},
+     {}},
+    {measurement_kind::kernel,
+     "nv/kernel/time/gpu/mean",
+     "nv/kernel/sample_size",
+     "nv/kernel/walltime",
      {},
      {}},
 }};

@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "hardware.hpp"
+#include "observer.hpp"
 
 #include <sys/mman.h>
 
@@ -38,6 +39,7 @@ void *allocations::allocate(std::size_t bytes, cudaMemoryType type, int device,
   m_blocks[block.storage.get()] = block;
   m_used_bytes[static_cast<std::size_t>(device)] += device_bytes;
   m_device_bytes.add(device_bytes);
+  notify({observation::kind::allocated, block.storage.get(), {}, 0, 0, bytes, type});
   return block.storage.get();
 }
 
@@ -57,6 +59,7 @@ void allocations::release(const void *start) {
     m_used_bytes[static_cast<std::size_t>(block.device)] -= block.bytes;
     m_device_bytes.remove(block.bytes);
   }
+  notify({observation::kind::released, start, {}, 0, 0, found->second.bytes, found->second.type});
   m_blocks.erase(found);
 }
 

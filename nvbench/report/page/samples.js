@@ -5,6 +5,7 @@ const KIND_NAMES = {
   cpu_only: "CPU calls",
   batch: "Batches",
   graph: "Graph batches",
+  kernel: "Traced launches",
 };
 
 const seriesOf = (states) => states.flatMap((state) => state.series ?? []);

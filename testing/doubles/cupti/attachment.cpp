@@ -21,6 +21,7 @@ void observe(const standin::observation &seen) {
     log("event while attached");
   }
   count_work(seen);
+  record_activity(seen);
 }
 
 bool watch_standin(standin::observer_function *function) {
@@ -91,6 +92,7 @@ CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle subscriber) {
 CUptiResult cuptiFinalize() {
   DOUBLE_ENTER()
   DOUBLE_EXPECT(!is_subscribed && !is_profiler_initialized());
+  end_activity();
   watch_standin(nullptr);
   return CUPTI_SUCCESS;
 }

@@ -29,5 +29,7 @@ inline bool is_subscribed = false;
 
 void count_work(const standin::observation &seen);
 bool is_profiler_initialized();
+void record_activity(const standin::observation &seen);
+void end_activity();
 
 } // namespace cupti_double

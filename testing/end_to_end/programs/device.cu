@@ -119,6 +119,39 @@ void counted(nvbench::state &state) {
 }
 NVBENCH_BENCH(counted).add_string_axis("Metric", {"dram__bytes.sum"});
 
+/// A memset and two kernels, with a third beside them on another stream.
+void pipeline(nvbench::state &state) {
+  constexpr std::size_t mib = 1 << 20;
+  const nvbench::cuda_stream side;
+  state.add_element_count(1000);
+  state.exec(nvbench::exec_tag::sync, [&](nvbench::launch &launch) {
+    void *small = nullptr;
+    void *large = nullptr;
+    NVBENCH_CUDA_CALL(cudaMalloc(&small, mib));
+    NVBENCH_CUDA_CALL(cudaMalloc(&large, 2 * mib));
+    NVBENCH_CUDA_CALL(cudaFree(small));
+    NVBENCH_CUDA_CALL(cudaFree(large));
+    NVBENCH_CUDA_CALL(cudaMallocHost(&small, 8 * mib));
+    NVBENCH_CUDA_CALL(cudaMalloc(&large, 3'000'000));
+    NVBENCH_CUDA_CALL(cudaMemsetAsync(large, 0, 3'000'000, launch.get_stream()));
+    launch_work(launch);
+    late_loaded_work<<<dim3(4, 3, 2), 64, 1024, side.get_stream()>>>();
+    launch_work(launch);
+    NVBENCH_CUDA_CALL(cudaFree(large));
+    NVBENCH_CUDA_CALL(cudaFreeHost(small));
+  });
+}
+NVBENCH_BENCH(pipeline);
+
+void many_grids(nvbench::state &state) {
+  state.exec([](nvbench::launch &launch) {
+    for (unsigned blocks = 1; blocks <= 120; ++blocks) {
+      work<<<blocks, 1, 0, launch.get_stream()>>>();
+    }
+  });
+}
+NVBENCH_BENCH(many_grids);
+
 /// In the first call after a warm-up and ten samples.
 void throws_late(nvbench::state &state) {
   int calls = 0;
