@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from . import observers, probes, project, sweeps
+from . import inside, observers, probes, project, sweeps
 from .report import Report
 from .runner import REPOSITORY, Runner, StepError
 
@@ -32,6 +32,10 @@ STEPS: dict[str, tuple[Callable[[Runner, Report], None], float]] = {
     "stalls": (sweeps.stalls, 45),
     "spread": (sweeps.spread, 60),
     "throttle": (sweeps.throttle, 25),
+    "graph": (inside.graph, 15),
+    "trace": (inside.trace, 45),
+    "counters": (inside.counters, 30),
+    "nsight": (inside.nsight, 60),
     "machine": (observers.machine, 30),
     "nvtx": (observers.nvtx, 15),
     "profile": (observers.profile, 90),

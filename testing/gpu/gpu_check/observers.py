@@ -17,7 +17,7 @@ TWO_STATES = "-b spin -a Microseconds=10,20"
 LABELS = [f"spin [Device=0 Method=plain Microseconds={length}]" for length in (10, 20)]
 
 
-def _figures(state: State, prefix: str = "nv/machine/") -> dict[str, str]:
+def figures_of(state: State, prefix: str = "nv/machine/") -> dict[str, str]:
     return {
         summary["tag"].removeprefix(prefix): summary["data"][0]["value"]
         for summary in state.record["summaries"]
@@ -33,13 +33,13 @@ def machine(runner: Runner, report: Report) -> None:
         return list(runner.measure(arguments, timeout, environment).values())
 
     (state,) = measure("-b burn")
-    figures = report.readings["machine"] = _figures(state)
+    figures = report.readings["machine"] = figures_of(state)
     listed = ", ".join(f"{name} {value}" for name, value in figures.items())
     report.expect("NVML's figures", listed or "none", all(f in figures for f in MACHINE_FIGURES))
     if not figures:
         return
     reported = float(figures.get("sm_clock_rate", 0))
-    measured = float(_figures(state, "nv/batch/")["sm_clock_rate/mean"])
+    measured = float(figures_of(state, "nv/batch/")["sm_clock_rate/mean"])
     report.expect(
         "its clock is the busy one",
         f"{mhz(reported)}, measured {mhz(measured)}",
@@ -48,14 +48,14 @@ def machine(runner: Runner, report: Report) -> None:
     others = figures.get("other_processes", "not reported")
     report.expect("other processes, when alone", others, others == "0")
 
-    ages = [float(_figures(each)["age"]) for each in measure("-b spin -a Microseconds=[1:40]")]
+    ages = [float(figures_of(each)["age"]) for each in measure("-b spin -a Microseconds=[1:40]")]
     report.note("readings in 40 quick states", f"{ages.count(0)}, up to {max(ages):.3f} s old")
 
     # Each goes on until its timeout, so the longer run is still there when the shorter one reads.
     endless = "-b spin --no-batch --stopping-criterion stdrel --min-time 1000"
     with ThreadPoolExecutor() as pool:
         neighbour = pool.submit(measure, endless, 6)
-        others = _figures(measure(endless, 3)[0]).get("other_processes", "not reported")
+        others = figures_of(measure(endless, 3)[0]).get("other_processes", "not reported")
         neighbour.result()
     report.expect("other processes, beside one", others, others == "1")
 
@@ -78,7 +78,9 @@ def nvtx(runner: Runner, report: Report) -> None:
     )
 
 
-def _run_under(runner: Runner, report: Report, tool: str, tool_arguments: str) -> str | None:
+def run_under(
+    runner: Runner, report: Report, tool: str, tool_arguments: str, states: str = TWO_STATES
+) -> str | None:
     """What the tool printed, unless it cannot be used here."""
     command: list[str | Path] = [
         runner.build / "bin/nvbench",
@@ -91,7 +93,7 @@ def _run_under(runner: Runner, report: Report, tool: str, tool_arguments: str) -
     if runner.is_rehearsal:
         command += ["--tool-path", "/bin/echo"]  # A real tool would use a real GPU.
     finished = runner.run(
-        [*command, runner.program("benchmarks"), "-q", "-d", "0", *TWO_STATES.split()]
+        [*command, runner.program("benchmarks"), "-q", "-d", "0", *states.split()]
     )
     printed = finished.stdout + finished.stderr
     for sign, cause in (
@@ -106,12 +108,12 @@ def _run_under(runner: Runner, report: Report, tool: str, tool_arguments: str) -
     return printed
 
 
-def _column(database: Path, table: str, column: str) -> list[str]:
+def column(database: Path, table: str, name: str) -> list[str]:
     """nsys leaves out a table that would be empty."""
     with closing(sqlite3.connect(database)) as rows:
         if not rows.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
             return []
-        return [str(value) for (value,) in rows.execute(f"SELECT {column} FROM {table}")]
+        return [str(value) for (value,) in rows.execute(f"SELECT {name} FROM {table}")]
 
 
 def _judge_capture(report: Report, tool: str, captures: int, printed: str) -> None:
@@ -126,12 +128,12 @@ def _judge_capture(report: Report, tool: str, captures: int, printed: str) -> No
 def profile(runner: Runner, report: Report) -> None:
     with tempfile.TemporaryDirectory() as folder:
         arguments = f"--sample=none --cpuctxsw=none --export=sqlite -o '{folder}/report'"
-        if _run_under(runner, report, "nsys", arguments) is not None:
+        if run_under(runner, report, "nsys", arguments) is not None:
             kernels, texts = 0, []
             for path in Path(folder).glob("*.sqlite"):
-                kernels += len(_column(path, "CUPTI_ACTIVITY_KIND_KERNEL", "start"))
-                texts += _column(path, "NVTX_EVENTS", "text")
+                kernels += len(column(path, "CUPTI_ACTIVITY_KIND_KERNEL", "start"))
+                texts += column(path, "NVTX_EVENTS", "text")
             _judge_capture(report, "nsys", kernels, "\n".join(texts))
     metric = "gpu__time_duration.sum"
-    if (printed := _run_under(runner, report, "ncu", f"--metrics {metric}")) is not None:
+    if (printed := run_under(runner, report, "ncu", f"--metrics {metric}")) is not None:
         _judge_capture(report, "ncu", len(re.findall(rf"^\s*{metric}\s", printed, re.M)), printed)

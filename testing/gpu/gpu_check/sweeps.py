@@ -32,11 +32,11 @@ def _is_bulky(key: str) -> bool:
     return key in ("samples", "cpu_samples", "sm_clock_runs")
 
 
-def _agree(mean: float, reference: float) -> bool:
+def agree(mean: float, reference: float) -> bool:
     return abs(mean - reference) <= max(0.01 * reference, PRECISION_SECONDS)
 
 
-def _change(mean: float, reference: float) -> str:
+def change(mean: float, reference: float) -> str:
     return f"{ratio(mean, reference) - 1:+.2%}"
 
 
@@ -69,8 +69,8 @@ def spin(runner: Runner, report: Report) -> None:
     }
     report.expect(
         "blocks agree with single samples",
-        ", ".join(f"{length} us {_change(*pair)}" for length, pair in pairs.items()),
-        all(_agree(*pair) for pair in pairs.values()),
+        ", ".join(f"{length} us {change(*pair)}" for length, pair in pairs.items()),
+        all(agree(*pair) for pair in pairs.values()),
     )
 
 
@@ -116,8 +116,8 @@ def throttle(runner: Runner, report: Report) -> None:
         report.expect(
             f"{blocks.benchmark}: blocks against single samples",
             f"{mhz(_mean_clock(blocks))} against {mhz(_mean_clock(singles))}, "
-            f"mean {_change(blocks.mean(), singles.mean())}, {slowed} throttled",
-            slowed == 0 and _agree(blocks.mean(), singles.mean()),
+            f"mean {change(blocks.mean(), singles.mean())}, {slowed} throttled",
+            slowed == 0 and agree(blocks.mean(), singles.mean()),
         )
 
 
@@ -176,8 +176,8 @@ def headline(runner: Runner, report: Report) -> None:
         quick = runs["dirty"][name]
         report.expect(
             f"{name} within 1%",
-            f"cold {us(long.mean())} {_change(quick.mean(), long.mean())}, "
-            f"batch {us(long.mean('batch'))} {_change(quick.mean('batch'), long.mean('batch'))}; "
-            f"--cache cold {_change(runs['default'][name].mean(), long.mean())}",
+            f"cold {us(long.mean())} {change(quick.mean(), long.mean())}, "
+            f"batch {us(long.mean('batch'))} {change(quick.mean('batch'), long.mean('batch'))}; "
+            f"--cache cold {change(runs['default'][name].mean(), long.mean())}",
             all(abs(ratio(quick.mean(k), long.mean(k)) - 1) <= 0.01 for k in ("cold", "batch")),
         )
