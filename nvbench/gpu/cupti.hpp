@@ -25,6 +25,7 @@ struct metric_info {
 struct metric_family {
   /// `counter`, `ratio` or `throughput`.
   std::string name;
+  std::string usual_suffix;
   std::vector<metric_info> bases;
   std::vector<std::string> suffixes;
 };

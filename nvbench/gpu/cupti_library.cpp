@@ -43,7 +43,6 @@ std::string_view advice_on(CUptiResult result) {
     return "Another profiler or debugger is attached to the process; run without it.";
   case CUPTI_ERROR_HARDWARE_BUSY:
     return "Another program holds the counters. If it is DCGM, run dcgmi profile --pause.";
-  case CUPTI_ERROR_INVALID_CHIP_NAME: return "This CUPTI does not know the chip; use a newer one.";
   case CUPTI_ERROR_NOT_SUPPORTED:
   case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
   case CUPTI_ERROR_CONFIDENTIAL_COMPUTING_NOT_SUPPORTED:
@@ -53,8 +52,8 @@ std::string_view advice_on(CUptiResult result) {
   case CUPTI_ERROR_WSL_DEVICE_NOT_SUPPORTED:
     return "CUPTI cannot do this on a device of this kind or in this mode; use another.";
   default:
-    return "Check that the driver is as new as the toolkit, that you have the right to profile, "
-           "and that no other profiler or DCGM is using the GPU.";
+    return "Check that the driver is as new as the toolkit and the toolkit as new as the GPU, that "
+           "you have the right to profile, and that no other profiler or DCGM is using the GPU.";
   }
 }
 

@@ -42,20 +42,25 @@ metric_info metric_host::describe_metric(const char *name) const {
   return {name, text(params.pDimUnit), text(params.pDescription)};
 }
 
-metric_family metric_host::list(CUpti_MetricType type, std::string family_name) const {
+metric_family metric_host::list(CUpti_MetricType type, std::string name,
+                                std::string usual_suffix) const {
   auto bases = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetBaseMetrics_Params);
   bases.pHostObject = m_object;
   bases.metricType = type;
   NVBENCH_CUPTI(cuptiProfilerHostGetBaseMetrics)(&bases);
-  metric_family family{std::move(family_name), {}, {}};
+  metric_family family{std::move(name), std::move(usual_suffix), {}, {}};
+  // CUPTI 12 answers only questions about a full name.
+  std::string full_name;
   for (std::size_t i = 0; i < bases.numMetrics; ++i) {
-    family.bases.push_back(describe_metric(bases.ppMetricNames[i]));
+    full_name = bases.ppMetricNames[i] + family.usual_suffix;
+    family.bases.push_back(describe_metric(full_name.c_str()));
+    family.bases.back().name = bases.ppMetricNames[i];
   }
   if (!family.bases.empty()) {
     auto suffixes = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_GetSubMetrics_Params);
     suffixes.pHostObject = m_object;
     suffixes.metricType = type;
-    suffixes.pMetricName = family.bases.front().name.c_str();
+    suffixes.pMetricName = full_name.c_str();
     NVBENCH_CUPTI(cuptiProfilerHostGetSubMetrics)(&suffixes);
     family.suffixes.assign(suffixes.ppSubMetrics, suffixes.ppSubMetrics + suffixes.numOfSubmetrics);
   }
@@ -132,9 +137,10 @@ std::vector<std::string> supported_chips() {
 
 std::vector<metric_family> list_metrics(const std::string &chip) {
   const cupti::metric_host host{chip};
-  return {host.list(CUPTI_METRIC_TYPE_COUNTER, "counter"),
-          host.list(CUPTI_METRIC_TYPE_RATIO, "ratio"),
-          host.list(CUPTI_METRIC_TYPE_THROUGHPUT, "throughput")};
+  return {
+      host.list(CUPTI_METRIC_TYPE_COUNTER, "counter", ".sum"),
+      host.list(CUPTI_METRIC_TYPE_RATIO, "ratio", ".ratio"),
+      host.list(CUPTI_METRIC_TYPE_THROUGHPUT, "throughput", ".avg.pct_of_peak_sustained_elapsed")};
 }
 
 metric_plan plan_metrics(const std::string &chip, const std::vector<std::string> &names) {

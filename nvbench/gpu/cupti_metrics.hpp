@@ -21,7 +21,8 @@ public:
   metric_host &operator=(const metric_host &) = delete;
   ~metric_host();
 
-  [[nodiscard]] metric_family list(CUpti_MetricType type, std::string family_name) const;
+  [[nodiscard]] metric_family list(CUpti_MetricType type, std::string name,
+                                   std::string usual_suffix) const;
 
   /// Call this once. It fills `config`, unless a name is unknown.
   metric_plan schedule(const std::vector<std::string> &names, image &config);

@@ -28,14 +28,11 @@ std::string hint_for_metric(const std::string &chip, const std::string &name) {
         choices.push_back(base + known);
       }
       const auto hint = model::suggest(name, choices);
-      const char *usual = family.name == "counter" ? ".sum"
-                          : family.name == "ratio" ? ".ratio"
-                                                   : ".avg.pct_of_peak_sustained_elapsed";
       return !suffix.empty() && hint.back() == '?'
                  ? hint
                  : fmt::format(
                        "it needs one of the suffixes that --list-metrics shows, as in '{}{}'.",
-                       base, usual);
+                       base, family.usual_suffix);
     }
   }
   const auto hint = model::suggest(name, choices);

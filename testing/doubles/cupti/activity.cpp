@@ -5,6 +5,7 @@
 #include <cupti_activity.h>
 #include <cupti_version.h>
 
+#include <cmath>
 #include <cstring>
 #include <mutex>
 #include <set>
@@ -23,7 +24,7 @@ using kernel_record = CUpti_ActivityKernel9;
 using memory_record = CUpti_ActivityMemory3;
 #endif
 
-union record {
+union any_record {
   kernel_record kernel;
   CUpti_ActivityMemset4 transfer;
   memory_record memory;
@@ -33,7 +34,7 @@ union record {
 struct pending_record {
   /// Null once it is complete.
   const void *identity;
-  record content;
+  any_record content;
 };
 
 /// Real timestamps count from 1970, and so do not fit a double.
@@ -46,8 +47,8 @@ std::uint64_t memory_changes = 0;
 CUpti_BuffersCallbackRequestFunc request_buffer = nullptr;
 CUpti_BuffersCallbackCompleteFunc complete_buffer = nullptr;
 
-record record_of_work(const standin::launch_facts &launch) {
-  record made{};
+any_record record_of_work(const standin::launch_facts &launch) {
+  any_record made{};
   if (launch.name == nullptr) {
     made.transfer.kind = CUPTI_ACTIVITY_KIND_MEMSET; // Copies too.
     return made;
@@ -66,8 +67,8 @@ record record_of_work(const standin::launch_facts &launch) {
   return made;
 }
 
-record record_of_memory(const standin::observation &seen) {
-  record made{};
+any_record record_of_memory(const standin::observation &seen) {
+  any_record made{};
   auto &memory = made.memory;
   memory.kind = CUPTI_ACTIVITY_KIND_MEMORY2;
   memory.memoryOperationType = seen.what == standin::observation::kind::allocated
@@ -85,7 +86,7 @@ template <typename Record>
 void set_times(Record &timed, const standin::observation &seen) {
   if (!has_fault("no_timestamps")) {
     timed.start = epoch_ns + static_cast<std::uint64_t>(seen.start_ns);
-    timed.end = timed.start + static_cast<std::uint64_t>(seen.end_ns - seen.start_ns + 0.5);
+    timed.end = timed.start + static_cast<std::uint64_t>(std::llround(seen.end_ns - seen.start_ns));
   }
 }
 
@@ -95,12 +96,13 @@ void deliver(std::vector<pending_record> records) {
     std::size_t size = 0;
     std::size_t most_records = 0;
     request_buffer(&buffer, &size, &most_records);
-    DOUBLE_EXPECT(reinterpret_cast<std::uintptr_t>(buffer) % 8 == 0 && size >= 4 * sizeof(record));
+    DOUBLE_EXPECT(reinterpret_cast<std::uintptr_t>(buffer) % 8 == 0 &&
+                  size >= 4 * sizeof(any_record));
     std::size_t used = 0;
     // Newest first, since no order is promised.
-    for (; !records.empty() && used < 4 * sizeof(record); records.pop_back()) {
-      std::memcpy(buffer + used, &records.back().content, sizeof(record));
-      used += sizeof(record);
+    for (; !records.empty() && used < 4 * sizeof(any_record); records.pop_back()) {
+      std::memcpy(buffer + used, &records.back().content, sizeof(any_record));
+      used += sizeof(any_record);
     }
     complete_buffer(nullptr, 0, buffer, size, used);
   } while (!records.empty());
@@ -168,12 +170,12 @@ CUptiResult cuptiActivityFlushAll(std::uint32_t flag) {
 }
 
 CUptiResult cuptiActivityGetNextRecord(std::uint8_t *buffer, std::size_t validBufferSizeBytes,
-                                       CUpti_Activity **current) {
-  auto *next = *current ? reinterpret_cast<std::uint8_t *>(*current) + sizeof(record) : buffer;
+                                       CUpti_Activity **record) {
+  auto *next = *record ? reinterpret_cast<std::uint8_t *>(*record) + sizeof(any_record) : buffer;
   if (next >= buffer + validBufferSizeBytes) {
     return has_fault("incomplete") ? CUPTI_ERROR_INVALID_KIND : CUPTI_ERROR_MAX_LIMIT_REACHED;
   }
-  *current = reinterpret_cast<CUpti_Activity *>(next);
+  *record = reinterpret_cast<CUpti_Activity *>(next);
   return CUPTI_SUCCESS;
 }
 
