@@ -165,3 +165,20 @@ def test_the_page_does_not_grow_with_the_samples():
         return Path("out.html").stat().st_size
 
     assert size_for(50_000) < size_for(2_000) + 500
+
+
+@needs_browser
+def test_a_comparison_shows_each_change_and_what_was_not_compared():
+    for path, microseconds, numbers in (("a.json", 10, "1:3"), ("b.json", 11, "1:4")):
+        model = standin(*EXACT, "--noise", 0.01, "--kernel-us", microseconds)
+        run(*model, DEVICE, "-b", "plain", "-a", f"N=[{numbers}]", "--no-batch", "--json", path)
+    run(TOOL, "compare", "a.json", "b.json", "--html", "out.html", status=3)
+    found = in_browser("""
+        found.rows = cells(titled("plain"));
+        found.points = all(".chart .bad circle.mark").length;
+        found.rest = cells(titled("Not compared"));
+    """)
+    assert [(row[0], row[-1].strip()) for row in found["rows"]] == [(n, "SLOW") for n in "123"]
+    assert [float(row[5][:-1]) for row in found["rows"]] == pytest.approx([10] * 3, abs=1)
+    assert found["points"] == 3
+    assert [row[1] for row in found["rest"]] == ["Device=0 N=4"]

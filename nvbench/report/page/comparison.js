@@ -86,6 +86,15 @@ function intervalGlyph(state, scale) {
   );
 }
 
+/** Axes with one value are named once, which leaves the table's width to the verdicts. */
+const isShared = (states, axis) =>
+  states.every(({ labels }) => labels[axis] === states[0].labels[axis]);
+
+const sharedLabels = ({ axisNames, states }) =>
+  axisNames
+    .flatMap((name, i) => (isShared(states, i) ? `${name}=${states[0]?.labels[i]}` : []))
+    .join(" ");
+
 function comparedColumns({ axisNames, hint, states }, scale) {
   const side = (heading, field) => [
     figureColumn(heading, hint, (state) => state[field].mean),
@@ -93,7 +102,9 @@ function comparedColumns({ axisNames, hint, states }, scale) {
   ];
   const change = (heading, key) => ({ heading, key, text: (state) => formatChange(key(state)) });
   return [
-    ...axisNames.map((name, i) => textColumn(name, (state) => state.labels[i])),
+    ...axisNames.map(
+      (name, i) => !isShared(states, i) && textColumn(name, (state) => state.labels[i]),
+    ),
     ...side("Reference", "reference"),
     ...side("New", "candidate"),
     { ...change("Change", (state) => state.change), style: "key" },
@@ -122,7 +133,10 @@ function comparedCard(table, index) {
     const states = [...table.states].sort((a, b) => isSlow(b) - isSlow(a));
     return [changesChart(table, scale), new Table(states, comparedColumns(table, scale)).node];
   };
-  const remarks = [verdictChips(table.states), faint(table.device)];
+  const remarks = [
+    verdictChips(table.states),
+    faint([table.device, sharedLabels(table)].filter(Boolean).join(" · ")),
+  ];
   return card(table.title, remarks, build, index < OPEN_SECTIONS);
 }
 

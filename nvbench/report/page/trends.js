@@ -195,7 +195,10 @@ class Trend {
       column,
     );
     const values = [...points.map(({ value }) => value), ...peaks.map(([peak]) => peak)];
-    const isLogarithmic = this.isLogarithmic && column.hint === "duration";
+    // A rate is best judged against 0 and the peak, unless most of it would lie on the floor.
+    const [least, greatest] = extent(values);
+    const isLogarithmic =
+      this.isLogarithmic && (column.hint === "duration" || greatest > 50 * least);
     const hasIntervals = points.some(({ low, high }) => low < high);
     return chart({
       caption: [`${column.heading} `, hasIntervals && faint("with 95% intervals")],
