@@ -2,7 +2,7 @@
 option(NVBench_ENABLE_CUPTI "Support counters and kernel times, if the toolkit has CUPTI." ON)
 
 set(NVBENCH_HAS_CUPTI OFF)
-if(NOT NVBench_ENABLE_CUPTI OR NOT CUDAToolkit_FOUND)
+if(NOT NVBench_ENABLE_CUPTI OR NOT nvbench_has_cuda)
   return()
 endif()
 

@@ -2,13 +2,7 @@
 # on CMAKE_PREFIX_PATH, and a pinned download.
 include(FetchContent)
 
-find_package(CUDAToolkit 12 REQUIRED)
 find_package(Threads REQUIRED)
-find_file(nvbench_nvtx nvtx3/nvToolsExt.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH NO_CACHE)
-if(NOT nvbench_nvtx)
-  message(STATUS "NVBench: there are no NVTX 3 headers, so annotations do nothing")
-  set(NVBENCH_NO_NVTX ON)
-endif()
 
 # Sets `folder_variable` to the unpacked archive. The archive's own CMake code is not run, so it
 # adds no targets and no install rules.

@@ -7,8 +7,11 @@ include(CMakePackageConfigHelpers)
 
 # What is installed runs without LD_LIBRARY_PATH, also after the prefix has moved.
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH cuda_runtime_folder)
-list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}" "${cuda_runtime_folder}")
+list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+if(nvbench_has_cuda)
+  cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH cuda_runtime_folder)
+  list(APPEND CMAKE_INSTALL_RPATH "${cuda_runtime_folder}")
+endif()
 
 foreach(folder IN ITEMS nvbench nvbench/detail)
   file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cuh")

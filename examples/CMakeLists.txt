@@ -1,4 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cu *.cpp)
+if(NOT nvbench_has_cuda)
+  list(FILTER sources EXCLUDE REGEX "\\.cu$")
+endif()
 add_custom_target(nvbench.examples)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)

@@ -1,5 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp */*.cu)
 list(FILTER sources EXCLUDE REGEX "/app/default_main\\.cpp$|/tool/[^/]+$")
+if(NOT nvbench_has_cuda)
+  list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  target_include_directories(nvbench.third_party INTERFACE gpu/no_cuda)
+endif()
 nvbench_write_build_info("${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 include(report/page/embed.cmake)
 nvbench_write_page_text("${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp")
@@ -10,10 +14,10 @@ configure_file(detail/features.cuh.in "${generated_includes}/nvbench/detail/feat
 # The unit tests link these objects, to reach what the shared library hides.
 add_library(nvbench.objects OBJECT ${sources})
 nvbench_configure_target(nvbench.objects)
-target_compile_features(nvbench.objects PUBLIC cxx_std_17 cuda_std_17)
+target_compile_features(nvbench.objects PUBLIC cxx_std_17)
 target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}" "${generated_includes}")
 target_link_libraries(nvbench.objects
-  PUBLIC nvbench.third_party CUDA::cudart Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC nvbench.third_party ${nvbench_shared_runtime} Threads::Threads ${CMAKE_DL_LIBS})
 # Most of a file's compile time goes on fmt and the standard headers, so each layer is one unit.
 foreach(source IN LISTS sources)
   if(source MATCHES "/([a-z]+)/[a-z_0-9]+\\.cpp$")
@@ -39,7 +43,7 @@ target_include_directories(nvbench PUBLIC
 # link line, so the static one that CMake adds by default goes unused.
 set(wants_static_runtime "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,STATIC>")
 target_link_libraries(nvbench
-  PUBLIC "$<IF:${wants_static_runtime},CUDA::cudart_static,CUDA::cudart>"
+  PUBLIC "$<IF:${wants_static_runtime},${nvbench_static_runtime},${nvbench_shared_runtime}>"
   PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Its exit and signal handlers must outlive a dlclose.
 target_link_options(nvbench PRIVATE LINKER:-z,nodelete)

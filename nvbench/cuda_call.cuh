@@ -1,8 +1,7 @@
 #pragma once
 
 #include <nvbench/config.cuh>
-
-#include <cuda_runtime_api.h>
+#include <nvbench/detail/cuda_types.cuh>
 
 namespace nvbench::detail {
 

@@ -29,7 +29,9 @@
 #include <nvbench/types.cuh>
 #include <nvbench/version.cuh>
 
+#ifndef NVBENCH_NO_CUDA
 #include <cuda_runtime.h>
+#endif
 
 // NVBench's programs lean on these. Define NVBENCH_LEAN_HEADERS to compile faster without them.
 #ifndef NVBENCH_LEAN_HEADERS

@@ -1,3 +1,9 @@
+# The other tests need a toolkit, or cover code that does not depend on one.
+if(NOT nvbench_has_cuda)
+  add_subdirectory(end_to_end)
+  return()
+endif()
+
 nvbench_find_googletest()
 include(GoogleTest)
 

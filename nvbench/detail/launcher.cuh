@@ -1,9 +1,8 @@
 // Reduces a user's launcher to two pointers, so that all measuring code is compiled once.
 #pragma once
 
+#include <nvbench/detail/cuda_types.cuh>
 #include <nvbench/launch.cuh>
-
-#include <cuda_runtime_api.h>
 
 #include <type_traits>
 

@@ -30,6 +30,9 @@ std::size_t clock_hz(cudaDeviceAttr attribute, int id) {
 }
 
 std::string explain_absence(cudaError_t error) {
+  if (gpu::toolkit_version().empty()) {
+    return cudaGetErrorString(error);
+  }
   if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary) {
     const auto supported = gpu::driver_cuda_version();
     return supported.empty() ? "no NVIDIA driver is installed"

@@ -12,7 +12,7 @@ namespace nvbench::gpu {
 namespace {
 
 std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+  return version == 0 ? "" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 } // namespace
@@ -70,7 +70,7 @@ std::string toolkit_version() { return version_text(CUDART_VERSION); }
 
 std::string driver_cuda_version() {
   int version = 0;
-  return cudaDriverGetVersion(&version) == cudaSuccess && version != 0 ? version_text(version) : "";
+  return cudaDriverGetVersion(&version) == cudaSuccess ? version_text(version) : "";
 }
 
 std::string uuid_of(const cudaDeviceProp &properties) {

@@ -55,7 +55,7 @@ private:
   std::optional<own_range> m_range;
 };
 
-/// Versions as `13.0`. The driver's is the newest CUDA that it supports, and empty without one.
+/// Versions as `13.0`, or empty where there is none. The driver's is the newest CUDA it supports.
 std::string toolkit_version();
 std::string driver_cuda_version();
 

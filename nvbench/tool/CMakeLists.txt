@@ -4,8 +4,9 @@ file(GLOB tool_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(nvbench.tool ${tool_sources} $<TARGET_OBJECTS:nvbench.objects>)
 nvbench_configure_target(nvbench.tool)
 target_compile_features(nvbench.tool PRIVATE cxx_std_17)
-target_include_directories(nvbench.tool PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(nvbench.tool PRIVATE nvbench.third_party CUDA::cudart_static Threads::Threads)
+target_include_directories(nvbench.tool PRIVATE "${PROJECT_SOURCE_DIR}" "${generated_includes}")
+target_link_libraries(nvbench.tool
+  PRIVATE nvbench.third_party ${nvbench_static_runtime} Threads::Threads)
 set_target_properties(nvbench.tool PROPERTIES OUTPUT_NAME nvbench UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The program's other names are read from its own table of commands.

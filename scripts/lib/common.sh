@@ -27,7 +27,7 @@ configure() {
 # configure_tests FOLDER [CMAKE_ARGUMENT]...
 # One architecture keeps the build short. Its PTX also runs on every later GPU.
 configure_tests() {
-  configure "$1" -DNVBench_ENABLE_TESTING=ON \
+  configure "$1" -DNVBench_ENABLE_TESTING=ON -DNVBench_ENABLE_CUDA=ON \
     -DNVBench_ENABLE_WERROR=ON -DCMAKE_CUDA_ARCHITECTURES=75 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
     -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}"
 }

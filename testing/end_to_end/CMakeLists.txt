@@ -9,7 +9,11 @@ function(nvbench_add_test_program name)
   target_compile_options(nvbench.test.${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endfunction()
 
-nvbench_add_test_program(device device.cu device_api.cu)
+set(environment "NVBENCH_BIN=${PROJECT_BINARY_DIR}/bin")
+if(nvbench_has_cuda)
+  nvbench_add_test_program(device device.cu device_api.cu)
+  list(APPEND environment "NVBENCH_STANDIN_LIBRARY=$<TARGET_FILE:nvbench.standin>")
+endif()
 nvbench_add_test_program(host host.cpp host_api.cpp host_faults.cpp host_nvtx.cpp)
 nvbench_add_test_program(mains mains.cpp)
 
@@ -21,5 +25,5 @@ foreach(file IN LISTS test_files)
   set_tests_properties(${name} PROPERTIES
     LABELS end_to_end
     TIMEOUT 600
-    ENVIRONMENT "NVBENCH_BIN=${PROJECT_BINARY_DIR}/bin;NVBENCH_STANDIN_LIBRARY=$<TARGET_FILE:nvbench.standin>")
+    ENVIRONMENT "${environment}")
 endforeach()

@@ -12,6 +12,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("NVBENCH_BIN", ROOT / "build" / "bin"))
 HOST = BIN / "nvbench.test.host"
@@ -31,10 +33,16 @@ class Outcome:
     err: str
 
 
+@functools.cache
 def has_feature(name):
     """Whether the build defines NVBENCH_ and then `name`."""
     header = BIN.parent / "include" / "nvbench" / "detail" / "features.cuh"
     return f"#define NVBENCH_{name}\n" in header.read_text()
+
+
+def skip_without_cuda():
+    if has_feature("NO_CUDA"):
+        pytest.skip("the build has no CUDA")
 
 
 def _default_signals():
@@ -44,6 +52,8 @@ def _default_signals():
 
 
 def start(*command, env=None, **options):
+    if DEVICE in command or standin()[0] in command:
+        skip_without_cuda()
     # The machine may have a GPU, and these tests are about having none.
     environment = {**os.environ, "CUDA_VISIBLE_DEVICES": "", **(env or {})}
     options = {

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import DEVICE, HOST, finish, refused, run, standin, start
+from harness import DEVICE, HOST, finish, refused, run, skip_without_cuda, standin, start
 from stored_runs import TOOL, compared, verdicts
 
 SWEEP = ("--", "-b", "plain", "--no-batch")
@@ -30,6 +30,7 @@ def script(name, body):
 
 
 def build(name, kernel_us="100", before=""):
+    skip_without_cuda()
     model = (
         f'--no-sleep --idle-gap-us 1e12 --noise 0.02 --seed "$call" --kernel-us $(({kernel_us}))'
     )

@@ -3,6 +3,7 @@
 #include <nvbench/nvbench.cuh>
 #include <nvbench/nvtx.cuh>
 
+#include <cstdlib>
 #include <stdexcept>
 #include <thread>
 
@@ -56,6 +57,6 @@ void annotated(nvbench::state &state) {
   give_names();
   state.exec([](nvbench::launch &) {});
 }
-NVBENCH_BENCH(annotated).set_is_cpu_only(true).set_run_once(true);
+NVBENCH_BENCH(annotated).set_is_cpu_only(std::getenv("NEEDS_GPU") == nullptr).set_run_once(true);
 
 } // namespace
