@@ -19,16 +19,6 @@ namespace {
 /// Its value is the process id, a space and the message.
 constexpr const char *variable = "NVBENCH_RECOVERY";
 
-std::vector<char *> null_terminated(std::vector<std::string> &strings) {
-  std::vector<char *> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (auto &each : strings) {
-    pointers.push_back(each.data());
-  }
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 } // namespace
 
 process_image &process_image::get() {

@@ -24,6 +24,16 @@ descriptor::~descriptor() {
   }
 }
 
+std::vector<char *> null_terminated(std::vector<std::string> &strings) {
+  std::vector<char *> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (auto &each : strings) {
+    pointers.push_back(each.data());
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 int checked(int result) {
   if (result < 0) {
     throw std::system_error{errno, std::generic_category()};

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace nvbench::run {
 
@@ -24,6 +25,9 @@ public:
 private:
   int m_number;
 };
+
+/// As `exec` takes its lists. The pointers are into `strings`.
+std::vector<char *> null_terminated(std::vector<std::string> &strings);
 
 /// Throws `std::system_error` with `errno` if `result` is negative, and otherwise returns it.
 int checked(int result);

@@ -4,6 +4,7 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/report/json_reader.hpp>
+#include <nvbench/run/system.hpp>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -77,12 +78,7 @@ program_runner::~program_runner() {
 }
 
 pid_t program_runner::spawn(std::vector<std::string> command, const std::string &log) const {
-  std::vector<char *> argv;
-  argv.reserve(command.size() + 1);
-  for (auto &word : command) {
-    argv.push_back(word.data());
-  }
-  argv.push_back(nullptr);
+  const auto argv = run::null_terminated(command);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);

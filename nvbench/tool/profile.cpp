@@ -179,11 +179,7 @@ word_list profiler_command(const profile_request &request, const word_list &prog
 }
 
 [[noreturn]] void become(word_list command) {
-  std::vector<char *> arguments;
-  for (auto &word : command) {
-    arguments.push_back(word.data());
-  }
-  arguments.push_back(nullptr);
+  const auto arguments = run::null_terminated(command);
   // This program ignores them, and the next would inherit that.
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGXFSZ, SIG_DFL);
