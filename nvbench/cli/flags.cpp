@@ -108,6 +108,7 @@ handler changes_devices(const std::map<std::string, device_setting> &choices) {
     const auto found = choices.find(text);
     if (found == choices.end()) {
       std::vector<std::string> names;
+      names.reserve(choices.size());
       for (const auto &each : choices) {
         names.push_back(each.first);
       }
