@@ -30,11 +30,11 @@ void write_information(report::text_sink &out, const cli::options &parsed,
     break;
   case cli::action::list:
     report::write_device_list(out, all_devices());
-    report::write_benchmark_list(out, checked_records(benchmarks));
+    report::write_benchmark_list(out, checked_records(benchmarks, parsed.shard));
     break;
   case cli::action::list_metrics: write_metric_list(out, parsed); break;
   case cli::action::jsonlist_benches:
-    report::write_json_benchmark_list(out, checked_records(benchmarks));
+    report::write_json_benchmark_list(out, checked_records(benchmarks, parsed.shard));
     break;
   case cli::action::jsonlist_devices: report::write_json_device_list(out, all_devices()); break;
   case cli::action::change_devices:

@@ -81,7 +81,7 @@ void note_unread_machine_state(
 } // namespace
 
 std::vector<model::benchmark_record>
-checked_records(const option_parser::benchmark_vector &benchmarks) {
+checked_records(const option_parser::benchmark_vector &benchmarks, model::shard share) {
   std::vector<model::benchmark_record> records;
   records.reserve(benchmarks.size());
   for (const auto &benchmark : benchmarks) {
@@ -89,6 +89,7 @@ checked_records(const option_parser::benchmark_vector &benchmarks) {
     run::check_declaration(record, access::data(*benchmark).mistake);
     record.devices = model::device_ids(record);
   }
+  run::keep_shard(records, share);
   return records;
 }
 
@@ -98,7 +99,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
       m_benchmarks{benchmarks},
       m_allows_restart{is_first_sweep() && parsed.allows_restart} {
   auto request = plan_outputs(parsed);
-  model::run_record run{args, {}, checked_records(benchmarks)};
+  model::run_record run{args, {}, checked_records(benchmarks, parsed.shard)};
   m_plan = run::make_plan(run.benchmarks);
   run.planned_states = m_plan.size();
   const auto is_cpu_only = [](const auto &benchmark) { return benchmark.is_cpu_only; };

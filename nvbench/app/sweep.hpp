@@ -12,9 +12,10 @@
 
 namespace nvbench::app {
 
-/// The declarations of `benchmarks`, checked, as plain records with their devices resolved.
+/// The declarations of `benchmarks`, checked, as plain records with their devices and
+/// configurations resolved.
 std::vector<model::benchmark_record>
-checked_records(const option_parser::benchmark_vector &benchmarks);
+checked_records(const option_parser::benchmark_vector &benchmarks, model::shard share);
 
 /// One run of the selected benchmarks, from its plan to its reports. The steps of `main` call these
 /// in order, and a hand-written main may leave some out.

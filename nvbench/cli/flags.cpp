@@ -3,6 +3,7 @@
 #include <nvbench/cli/criterion_choice.hpp>
 #include <nvbench/cli/number_list.hpp>
 #include <nvbench/cli/numbers.hpp>
+#include <nvbench/cli/plan_flags.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
@@ -200,6 +201,7 @@ std::vector<flag_group> fixed_groups() {
                           {"reset", device_setting::unlocked_clock},
                           {"unlock", device_setting::unlocked_clock},
                           {"none", device_setting::unlocked_clock}})}}},
+      plan_flags(),
       {"What runs",
        {{{"--benchmark", "-b"},
          "NAME|INDEX",

@@ -3,6 +3,7 @@
 
 #include <nvbench/model/benchmark_record.hpp>
 #include <nvbench/model/output_request.hpp>
+#include <nvbench/model/shard.hpp>
 
 #include <cstdint>
 #include <map>
@@ -78,6 +79,7 @@ struct options {
   std::optional<double> baseline_threshold;
   std::string metric_pattern;
   std::optional<std::string> chip;
+  model::shard shard;
   scope leading;
   std::vector<scope> selections;
 };

@@ -12,6 +12,8 @@ namespace nvbench::model {
 
 /// A run is refused, before anything is allocated, if it would have more states than this.
 inline constexpr std::uint64_t max_states = 10'000'000;
+/// The most combinations of one benchmark that a predicate or a shard chooses from.
+inline constexpr std::uint64_t max_candidates = 100'000'000;
 
 inline constexpr std::int64_t max_exponent = 62;
 

@@ -1,6 +1,7 @@
 #include <nvbench/model/benchmark_record.hpp>
 
 #include <nvbench/device_manager.cuh>
+#include <nvbench/model/usage_error.hpp>
 
 #include <fmt/format.h>
 
@@ -26,6 +27,22 @@ std::uint64_t configuration_count(const benchmark_record &benchmark) {
   return count;
 }
 
+void check_candidate_count(const benchmark_record &benchmark) {
+  if (configuration_count(benchmark) > max_candidates) {
+    throw usage_error{fmt::format("The benchmark '{}' has more than the limit of {} combinations "
+                                  "to choose its states from; give it fewer with -a.",
+                                  benchmark.name, max_candidates)};
+  }
+}
+
+std::uint64_t planned_count(const benchmark_record &benchmark) {
+  return benchmark.planned ? benchmark.planned->size() : configuration_count(benchmark);
+}
+
+std::uint64_t planned_at(const benchmark_record &benchmark, std::uint64_t index) {
+  return benchmark.planned ? (*benchmark.planned)[index] : index;
+}
+
 std::vector<int> device_ids(const benchmark_record &benchmark) {
   if (benchmark.is_cpu_only) {
     return {};
@@ -48,7 +65,7 @@ std::vector<std::optional<int>> device_slots(const benchmark_record &benchmark) 
 }
 
 std::uint64_t state_count(const benchmark_record &benchmark) {
-  return saturating_product(configuration_count(benchmark), device_slots(benchmark).size());
+  return saturating_product(planned_count(benchmark), device_slots(benchmark).size());
 }
 
 std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,

@@ -23,10 +23,19 @@ struct benchmark_record {
   std::optional<std::vector<int>> devices;
   settings chosen;
   foreign_settings foreign{};
+  /// The configurations that run, rising. Unset means all.
+  std::optional<std::vector<std::uint64_t>> planned{};
 };
 
 /// Combinations of axis values. It saturates rather than overflows.
 std::uint64_t configuration_count(const benchmark_record &benchmark);
+
+/// Throws `usage_error` past `max_candidates` combinations.
+void check_candidate_count(const benchmark_record &benchmark);
+
+/// How many configurations run, and the one at `index` among them.
+std::uint64_t planned_count(const benchmark_record &benchmark);
+std::uint64_t planned_at(const benchmark_record &benchmark, std::uint64_t index);
 
 /// The ids of the devices to run on; none for a CPU-only benchmark. For "every device" this starts
 /// the driver.
@@ -35,7 +44,7 @@ std::vector<int> device_ids(const benchmark_record &benchmark);
 /// The device of each pass over the configurations. With no device there is still one pass.
 std::vector<std::optional<int>> device_slots(const benchmark_record &benchmark);
 
-/// Configurations times passes.
+/// Planned configurations times passes.
 std::uint64_t state_count(const benchmark_record &benchmark);
 
 /// Each axis's position in configuration number `configuration`. The first value axis varies

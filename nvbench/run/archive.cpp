@@ -135,7 +135,8 @@ private:
                    summaries, measurements, foreign, source)
   NVBENCH_TRANSFER(declared_type, input_string, description)
   NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels)
-  NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen, foreign)
+  NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen, foreign,
+                   planned)
   NVBENCH_TRANSFER(device_record, id, name, uuid, pci_bus_id, has_ecc, properties)
   NVBENCH_TRANSFER(context_record, date, host, system, cpu, driver, driver_cuda, toolkit, devices,
                    first_state)

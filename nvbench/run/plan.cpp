@@ -42,10 +42,10 @@ make_plan(const std::vector<model::benchmark_record> &benchmarks) {
   std::vector<model::planned_state> plan;
   plan.reserve(total);
   for (std::uint32_t index = 0; index < benchmarks.size(); ++index) {
-    const auto configurations = model::configuration_count(benchmarks[index]);
+    const auto configurations = model::planned_count(benchmarks[index]);
     for (const auto device : model::device_slots(benchmarks[index])) {
-      for (std::uint64_t configuration = 0; configuration < configurations; ++configuration) {
-        plan.push_back({index, device, configuration});
+      for (std::uint64_t i = 0; i < configurations; ++i) {
+        plan.push_back({index, device, model::planned_at(benchmarks[index], i)});
       }
     }
   }

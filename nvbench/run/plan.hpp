@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nvbench/model/benchmark_record.hpp>
+#include <nvbench/model/shard.hpp>
 #include <nvbench/model/state_record.hpp>
 
 #include <string_view>
@@ -10,6 +11,10 @@ namespace nvbench::run {
 
 /// Throws `usage_error` for a declaration that cannot run. `mistake` is one that a setter noted.
 void check_declaration(const model::benchmark_record &benchmark, std::string_view mistake);
+
+/// Leaves each benchmark its share of configurations. Devices have no say in it, since machines
+/// differ in them.
+void keep_shard(std::vector<model::benchmark_record> &benchmarks, model::shard share);
 
 /// Every state, in running order. Throws `usage_error`, before allocating, past `max_states`.
 std::vector<model::planned_state> make_plan(const std::vector<model::benchmark_record> &benchmarks);
