@@ -98,7 +98,7 @@ const std::vector<parameter_row> &parameter_table() {
       {"precision", "precision", default_precision, unit::positive_percent,
        "Stop when the 95% interval of the mean is within this, or within 50 ns."},
       {"stdrel", "min-time", 0.5, unit::seconds, "Go on until the samples add up to this."},
-      {"stdrel", "max-noise", 0.005, unit::percent,
+      {"stdrel", "max-noise", 0.005, unit::open_percent,
        "Then stop when the noise is under this, or has settled."},
       {"entropy", "max-angle", 0.048, unit::degrees,
        "Stop when the line through the running entropy is this flat."},

@@ -23,6 +23,7 @@ enum class unit : std::uint8_t {
   seconds_or_off,   ///< Negative is off.
   percent,          ///< 0 to 100, stored as a fraction.
   positive_percent, ///< More than 0, up to 100, stored as a fraction.
+  open_percent,     ///< 0 or more, stored as a fraction.
   fraction,         ///< 0 to 1.
   degrees,          ///< 0 to 90.
 };

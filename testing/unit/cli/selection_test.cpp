@@ -104,6 +104,7 @@ TEST(criteria, are_selected_by_their_parameters) {
   EXPECT_EQ(criterion({}), "precision");
   EXPECT_EQ(criterion({"--min-time", "9", "--min-time", "250ms"}), "stdrel min-time=0.25");
   EXPECT_EQ(criterion({"--max-noise", "0.7"}), "stdrel max-noise=0.007");
+  EXPECT_EQ(criterion({"--max-noise", "300"}), "stdrel max-noise=3");
   EXPECT_EQ(criterion({"--target-samples", "1K"}), "sample-count target-samples=1000");
   EXPECT_EQ(criterion({"--min-r2", "0.5", "--stopping-criterion", "entropy"}),
             "entropy min-r2=0.5");
