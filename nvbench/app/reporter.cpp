@@ -72,13 +72,23 @@ void reporter::print_outcome(const model::state_record &state) {
 
 void reporter::print_epilogue() { print_live(report::write_log_end); }
 
+void reporter::write_files(const model::results &results) {
+  for (auto &each : m_outputs) {
+    if (is_replaceable(each.destination)) {
+      attempt(each, [&] { write_output(each, results); });
+    }
+  }
+}
+
 void reporter::write_results(const model::results &results) {
   // Files come first: a reader that has stopped reading can hold a pipe up for ever.
-  for (const bool is_file : {true, false}) {
-    for (auto &each : m_outputs) {
-      if (!each.is_live && is_replaceable(each.destination) == is_file) {
-        attempt(each, [&] { write_output(each, results); });
-      }
+  write_files(results);
+  if (m_owes_epilogue) {
+    print_epilogue();
+  }
+  for (auto &each : m_outputs) {
+    if (!each.is_live && !is_replaceable(each.destination)) {
+      attempt(each, [&] { write_output(each, results); });
     }
   }
   print_live([&](auto &out) { report::write_markdown_results(out, results, m_request.has_color); });

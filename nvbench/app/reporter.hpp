@@ -20,7 +20,11 @@ public:
   void print_start(const model::planned_state &place, std::uint64_t position);
   void print_outcome(const model::state_record &state);
   void print_epilogue();
+  /// Leaves the epilogue to `write_results`, so that a stalled stream cannot hold the files up.
+  void postpone_epilogue() { m_owes_epilogue = true; }
   void write_results(const model::results &results);
+  /// Only the outputs that can be replaced later.
+  void write_files(const model::results &results);
   /// For a main that never asks for its results to be printed.
   void drop_streams();
 
@@ -44,6 +48,7 @@ private:
   const model::report_request &m_request;
   const model::run_record &m_run;
   std::vector<output> m_outputs;
+  bool m_owes_epilogue = false;
 };
 
 } // namespace nvbench::app

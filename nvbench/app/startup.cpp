@@ -35,7 +35,7 @@ int write_what_is_finished(const recovery::handoff &handoff, run::journal &finis
   const bool is_state_fault = handoff.state || handoff.why == recovery::cause::ruined_context;
   const auto why = fmt::format("The program {}{}.", handoff.what_happened(),
                                is_state_fault ? " and was not restarted" : "");
-  outputs.print_epilogue();
+  outputs.postpone_epilogue();
   const int status = conclude(finished, results_of(finished, why), outputs);
   if (handoff.why == recovery::cause::interrupt ||
       (handoff.why == recovery::cause::crash && !is_state_fault)) {

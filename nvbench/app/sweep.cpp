@@ -10,6 +10,7 @@
 #include <nvbench/main.cuh>
 #include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
+#include <nvbench/report/escape.hpp>
 #include <nvbench/run/context.hpp>
 #include <nvbench/run/hang_watchdog.hpp>
 #include <nvbench/run/plan.hpp>
@@ -78,6 +79,21 @@ void note_unread_machine_state(
 #endif
 }
 
+/// A state that kills the process outright, as by using up its memory, does so on every --resume.
+/// The states before it would then never leave the journal.
+void write_files_if_stuck(run::journal &finished, const std::vector<model::planned_state> &plan) {
+  const auto &run = finished.get_run();
+  const auto position = finished.get_counts().total();
+  if (run.contexts.size() < 2 || position == 0 || position >= plan.size() ||
+      run.contexts[run.contexts.size() - 2].first_state != position) {
+    return;
+  }
+  const auto why = fmt::format("Two attempts in a row ended at {}.",
+                               model::short_description(run, plan[position]));
+  run::tell_user(report::one_line(why) + " The finished states go to the output files first.");
+  reporter{finished.get_request(), run}.write_files(results_of(finished, why));
+}
+
 } // namespace
 
 std::vector<model::benchmark_record>
@@ -133,6 +149,9 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   }
   m_reporter.emplace(m_journal->get_request(), m_journal->get_run());
   arm_recovery();
+  if (!m_was_restarted) {
+    write_files_if_stuck(*m_journal, m_plan);
+  }
 }
 
 sweep::~sweep() {

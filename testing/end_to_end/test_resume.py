@@ -1,6 +1,8 @@
 """Interrupts, kills and --resume."""
 
 import collections
+import contextlib
+import os
 import random
 import shutil
 import signal
@@ -68,6 +70,45 @@ def test_resume_runs_only_what_is_left(number):
         [3],
     )
     assert sorted(path.name for path in Path().iterdir()) == ["out.csv", "out.json", "trail"]
+
+
+def test_a_state_that_kills_every_attempt_does_not_trap_the_finished_ones():
+    command = (HOST, *SWEEP, "--resume")
+    for _ in range(2):
+        stop_at_fourth_state(signal.SIGKILL, *command)
+    assert not Path("out.json").exists()
+
+    assert "N=4" in stop_at_fourth_state(signal.SIGKILL, *command).err
+    assert (numbers_in_results(), load()["meta"]["partial"]) == ([1, 2, 3], True)
+    run(*command)
+    assert (numbers_in_results(), load()["meta"]["partial"]) == ([1, 2, 3, 4, 5, 6], False)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_an_interrupt_writes_the_files_while_nobody_reads_the_log():
+    reader, writer = os.pipe()
+    with open(reader, "rb") as log:
+        process = start(HOST, *SWEEP, "-a", "Kind=[none,hang]", stdout=writer)
+        try:
+            assert any(b"Kind=hang" in line for line in log)
+            filler = os.open(f"/proc/self/fd/{writer}", os.O_WRONLY | os.O_NONBLOCK)
+            with contextlib.suppress(BlockingIOError):
+                while True:
+                    os.write(filler, b"x")
+            os.close(filler)
+            process.terminate()
+            wait_until(Path("out.json").exists)
+        finally:
+            os.close(writer)
+            process.kill()
+    finish(process, status=None)
+    assert numbers_in_results() == [1]
 
 
 def test_resume_without_a_journal_starts_at_the_beginning():
