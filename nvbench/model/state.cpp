@@ -38,8 +38,9 @@ const T &axis_value(const named_values &axes, std::string_view name) {
 }
 
 std::vector<summary> &all_summaries(detail::state_data &data) {
-  // Room to spare keeps the references that users hold valid through later additions.
-  constexpr std::size_t usual_most = 64;
+  // Room to spare keeps the references that users hold valid through later additions. A GPU state
+  // has some 60 summaries of its own, and twice that with every extra pass.
+  constexpr std::size_t usual_most = 256;
   data.summaries.reserve(usual_most);
   for (const auto &record : data.record.summaries) {
     data.summaries.push_back(model::to_summary(record));

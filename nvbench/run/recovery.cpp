@@ -131,6 +131,12 @@ void on_process_exit(int status, void *) {
   }
 }
 
+void on_quick_exit() {
+  if (is_armed() && in_state) {
+    leave(cause::quick_exit);
+  }
+}
+
 void on_sanitizer_death() {
   if (is_armed() && in_state) {
     leave(cause::crash, SIGABRT);
@@ -183,6 +189,7 @@ std::string handoff::what_happened() const {
     return fmt::format("crashed with {} ({})", watched(detail).name,
                        strsignal(static_cast<int>(detail)));
   case cause::exit: return fmt::format("called exit({})", detail);
+  case cause::quick_exit: return "called quick_exit";
   case cause::hang:
     return fmt::format("hung: it made no progress for {} s, the limit of --hang-timeout",
                        static_cast<double>(detail) / 1000);
@@ -218,6 +225,7 @@ void arm(int journal, bool allows_restart) {
   may_restart = allows_restart;
   // Each sweep registers anew, so that this runs before the exit handlers of what came since.
   on_exit(on_process_exit, nullptr);
+  std::at_quick_exit(on_quick_exit);
   prepare_for_faults();
   change_mask(SIG_BLOCK);
   for (auto &each : watched_signals) {

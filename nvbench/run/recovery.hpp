@@ -11,7 +11,15 @@
 
 namespace nvbench::run::recovery {
 
-enum class cause : std::uint8_t { crash, exit, hang, ruined_context, interrupt, cannot_continue };
+enum class cause : std::uint8_t {
+  crash,
+  exit,
+  quick_exit,
+  hang,
+  ruined_context,
+  interrupt,
+  cannot_continue
+};
 
 /// What a process image tells the next.
 struct handoff {

@@ -66,6 +66,7 @@ def check_only_the_middle_state_fails(command, kind, cause):
         ("segfault", "SIGSEGV"),
         ("abort", "SIGABRT"),
         ("exit", "exit(0)"),
+        ("quick_exit", "quick_exit"),
         ("overflow", "crashed"),
         ("thread_throws", "SIGABRT"),
         ("hang", "--hang-timeout"),

@@ -74,6 +74,18 @@ const std::map<std::string, fault> faults{
     {"segfault", [](auto &) { std::raise(SIGSEGV); }},
     {"abort", [](auto &) { std::abort(); }},
     {"exit", [](auto &) { std::exit(0); }},
+    {"quick_exit", [](auto &) { std::quick_exit(0); }},
+    {"holds_a_summary",
+     [](auto &state) {
+       const auto *first = &state.add_summary("first");
+       exec_briefly(state);
+       for (int i = 0; i < 200; ++i) {
+         state.add_summary("more");
+       }
+       if (first != &state.get_summary("first")) {
+         throw std::runtime_error{"the summary moved"};
+       }
+     }},
     {"overflow",
      [](auto &) {
        volatile int depth = 0;
