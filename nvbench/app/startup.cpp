@@ -9,6 +9,7 @@
 #include <nvbench/run/recovery.hpp>
 #include <nvbench/run/run_states.hpp>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace nvbench::app {
@@ -18,6 +19,16 @@ namespace recovery = run::recovery;
 
 // A plain pointer, since this file's own static objects are constructed only after `start_up`.
 run::journal *inherited_journal = nullptr;
+
+/// The journal would otherwise get the number of a closed standard stream, and all that is printed
+/// there. Reads and writes of what takes its place fail as they did.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", O_PATH);
+    }
+  }
+}
 
 void record_fault(const recovery::handoff &handoff, run::journal &finished, reporter &outputs) {
   // The state may have ended just as the watchdog or another thread gave up on it.
@@ -72,6 +83,7 @@ void recover(const recovery::handoff &handoff) {
 // The priority puts this before the program's own static objects, also in a static build.
 __attribute__((constructor(101))) void start_up() {
   try {
+    occupy_closed_streams();
     run::process_image::get();
     run::note_loaded_code();
     guard_exit_status();

@@ -158,6 +158,13 @@ def test_a_closed_pipe_loses_only_its_own_output():
     assert not Path("out.json.journal").exists()
 
 
+@pytest.mark.parametrize(("stream", "quiet", "status"), [(1, (), 1), (2, ("-q",), 2)])
+def test_a_closed_standard_stream_loses_no_file(stream, quiet, status):
+    command = (HOST, "-b", "host_fault", "-a", "Kind=[none,abort,none]", "--json", "out.json")
+    run(*command, *quiet, status=status, preexec_fn=lambda: os.close(stream))
+    assert load()["meta"]["states"] == {"planned": 3, "passed": 2, "skipped": 0, "failed": 1}
+
+
 def test_a_run_ends_when_its_only_output_is_closed():
     run_into_closed_pipe(HOST, "-b", "host_fault", "-a", "N=[1:100]")
     assert len(Path("trail").read_text().splitlines()) == 1
