@@ -7,6 +7,7 @@
 #include <nvbench/model/criteria.hpp>
 
 #include <algorithm>
+#include <limits>
 #include <thread>
 #include <utility>
 
@@ -115,6 +116,10 @@ void sample_while_undecided(block_source &source, const sampling_rules &rules,
 
 } // namespace
 
+double timeout_of(const model::settings &chosen) {
+  return chosen.timeout < 0 ? std::numeric_limits<double>::infinity() : chosen.timeout;
+}
+
 sampling_rules rules_for(const state &current) {
   const auto &chosen = detail::access::settings_of(current);
   sampling_rules rules;
@@ -123,7 +128,7 @@ sampling_rules rules_for(const state &current) {
     rules.parameters = model::resolve_criterion_params(chosen);
   }
   rules.min_samples = static_cast<std::size_t>(std::max<int64_t>(chosen.min_samples, 1));
-  rules.timeout = chosen.timeout;
+  rules.timeout = timeout_of(chosen);
   // Whoever asks for a count of samples gets that count.
   if (chosen.stopping_criterion != "sample-count") {
     rules.is_undecided = detail::access::data(current).is_undecided;

@@ -35,16 +35,17 @@ estimate estimate_of(const std::vector<double> &seconds) {
 }
 
 /// Few samples are timed on the host, and their plain mean could even fall below the GPU's. What
-/// the host adds to each of them is steady, so that is added to the GPU's mean over all samples.
+/// the host adds to each of them is steady, so that is added to the GPU's mean over all samples:
+/// its median, since among so few one pre-emption would multiply a mean.
 estimate host_estimate(const series &taken, const estimate &device) {
   if (taken.host_seconds.size() == taken.seconds.size()) {
     return estimate_of(taken.host_seconds);
   }
-  const auto excess = estimate_of(taken.host_excess);
-  estimate host{device.mean + excess.mean, std::nullopt};
-  if (device.interval && excess.interval) {
+  const auto excess = stats::describe(taken.host_excess);
+  estimate host{device.mean + excess.median, std::nullopt};
+  if (device.interval) {
     const double half_width =
-        std::hypot(device.interval->high - device.mean, excess.interval->high - excess.mean);
+        std::hypot(device.interval->high - device.mean, excess.q3 - excess.q1);
     host.interval = {host.mean - half_width, host.mean + half_width};
   }
   return host;

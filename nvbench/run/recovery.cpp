@@ -51,6 +51,8 @@ std::atomic<bool> may_restart{false};
 std::atomic<bool> is_leaving{false};
 std::atomic<bool> defers_interrupts{false};
 std::atomic<int> deferred_interrupt{0};
+/// What a sanitizer is dying of: the last signal that it was handed, or else its own finding.
+std::atomic<int> signal_passed_on{SIGABRT};
 
 std::atomic<bool> in_state{false};
 std::atomic<std::uint32_t> state_benchmark{0};
@@ -91,6 +93,7 @@ void on_crash(int number, siginfo_t *info, void *context) {
   // An earlier handler may print a backtrace and give up, or may repair the fault, as a virtual
   // machine's does. It has given up if it put the default action back.
   if (const auto &previous = watched(number).previous; is_function(previous)) {
+    signal_passed_on = number;
     if ((previous.sa_flags & SA_SIGINFO) != 0) {
       previous.sa_sigaction(number, info, context);
     } else {
@@ -139,7 +142,7 @@ void on_quick_exit() {
 
 void on_sanitizer_death() {
   if (is_armed() && in_state) {
-    leave(cause::crash, SIGABRT);
+    leave(cause::crash, signal_passed_on);
   }
 }
 
