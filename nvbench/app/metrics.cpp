@@ -39,7 +39,12 @@ std::string chip_to_list(const cli::options &parsed) {
   if (id >= device_manager::get().get_number_of_devices()) {
     cli::refuse("There is no device {}; --list lists the devices", id);
   }
-  return gpu::chip_of(id);
+  try {
+    return gpu::chip_of(id);
+  } catch (const gpu::unavailable &why) {
+    cli::refuse("CUPTI cannot name the chip of device {}, so give it with --chip: {}", id,
+                why.what());
+  }
 }
 
 std::vector<std::string> metrics_flag_of(const cli::scope &given) {
@@ -126,14 +131,14 @@ void check_metric_flags(const cli::options &parsed,
       if (names.empty()) {
         return;
       }
-      if (!parsed.chip) {
-        for (const int id : asked.second) {
-          measure::check_metrics(id, names);
-        }
-        return;
-      }
+      const auto checks_on = [&](int id) { return measure::check_metrics(id, names); };
+      const auto &ids = asked.second;
       try {
-        measure::check_metrics(known_chip(*parsed.chip), names);
+        if (parsed.chip) {
+          measure::check_metrics(known_chip(*parsed.chip), names);
+        } else if (std::count_if(ids.begin(), ids.end(), checks_on) == 0) {
+          measure::check_metrics_on_any_chip(names);
+        }
       } catch (const gpu::unavailable &) {
         return; // The counter pass will tell why.
       }

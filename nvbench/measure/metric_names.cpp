@@ -39,6 +39,15 @@ std::string hint_for_metric(const std::string &chip, const std::string &name) {
   return hint.back() == '?' ? hint : "--list-metrics lists them.";
 }
 
+[[noreturn]] void refuse_metric(std::string_view lack, const std::string &chip,
+                                const std::string &unknown) {
+  // No metric's name is this long, and a near one is slow to find for a very long text.
+  constexpr std::size_t longest_name = 200;
+  const auto name = unknown.substr(0, longest_name);
+  throw model::usage_error{
+      fmt::format("{} metric '{}'; {}", lack, name, hint_for_metric(chip, name))};
+}
+
 } // namespace
 
 std::vector<std::string> split_metrics(std::string_view list) {
@@ -63,22 +72,38 @@ std::vector<std::string> split_metrics(std::string_view list) {
 gpu::metric_plan check_metrics(const std::string &chip, const std::vector<std::string> &names) {
   auto plan = gpu::plan_metrics(chip, names);
   if (plan.unknown_name) {
-    // No metric's name is this long, and a near one is slow to find for a very long text.
-    constexpr std::size_t longest_name = 200;
-    const auto name = plan.unknown_name->substr(0, longest_name);
-    throw model::usage_error{
-        fmt::format("the chip {} has no metric '{}'; {}", chip, name, hint_for_metric(chip, name))};
+    refuse_metric(fmt::format("the chip {} has no", chip), chip, *plan.unknown_name);
   }
   return plan;
 }
 
-void check_metrics(int device_id, const std::vector<std::string> &names) {
+bool check_metrics(int device_id, const std::vector<std::string> &names) {
   try {
     if (!names.empty()) {
       check_metrics(gpu::chip_of(device_id), names);
     }
+    return true;
   } catch (const gpu::unavailable &) {
-    return;
+    return false;
+  }
+}
+
+void check_metrics_on_any_chip(const std::vector<std::string> &names) {
+  // Every CUPTI that we load knows this one, and it has most of the metrics.
+  const std::string usual_chip = "GH100";
+  auto chips = gpu::supported_chips();
+  chips.insert(chips.begin(), usual_chip);
+  for (const auto &name : names) {
+    const auto has_it = [&](const auto &chip) {
+      try {
+        return !gpu::plan_metrics(chip, {name}).unknown_name;
+      } catch (const gpu::unavailable &) {
+        return false; // CUPTI lists chips that it then refuses.
+      }
+    };
+    if (std::none_of(chips.begin(), chips.end(), has_it)) {
+      refuse_metric("no chip has a", usual_chip, name);
+    }
   }
 }
 

@@ -16,7 +16,11 @@ std::vector<std::string> split_metrics(std::string_view list);
 /// them. Throws `gpu::unavailable` if CUPTI cannot say.
 gpu::metric_plan check_metrics(const std::string &chip, const std::vector<std::string> &names);
 
-/// As that for a device's chip, but silent if CUPTI cannot say: the counter pass will tell why.
-void check_metrics(int device_id, const std::vector<std::string> &names);
+/// As that for a device's chip, but returns false if CUPTI cannot say: the counter pass will tell
+/// why.
+bool check_metrics(int device_id, const std::vector<std::string> &names);
+
+/// As the first, for a name that no chip has. It needs neither a device nor the right to profile.
+void check_metrics_on_any_chip(const std::vector<std::string> &names);
 
 } // namespace nvbench::measure

@@ -75,6 +75,15 @@ def test_a_misspelt_metric_is_refused_for_the_devices_chip_before_measuring():
     assert "'lts__t_sectors.sum'?" in outcome.err
 
 
+def test_names_are_checked_without_the_right_to_profile():
+    def refusal(*flags):
+        no_rights = with_double("cuptiProfilerInitialize=35")
+        return run(*standin(*EXACT), DEVICE, *flags, env=no_rights, status=1).err
+
+    assert f"did you mean '{BYTES}'?" in refusal("-b", "plain", "--metrics", "dram__bytez.sum")
+    assert "--chip" in refusal("--list-metrics")
+
+
 def test_a_misspelt_metric_in_code_fails_its_state():
     bad, good = measure(f"-b counted -a Metric=[dram__bytez.sum,{BYTES}]", status=2)
     assert statuses([bad, good]) == ["failed", "passed"]
