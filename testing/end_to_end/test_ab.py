@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import DEVICE, HOST, finish, refused, run, skip_without_cuda, standin, start
+from harness import DEVICE, EXACT, HOST, finish, refused, run, skip_without_cuda, standin, start
 from stored_runs import TOOL, compared, verdicts
 
 SWEEP = ("--", "-b", "plain", "--no-batch")
@@ -53,6 +53,11 @@ def test_drift_is_cancelled_and_a_slowdown_found():
     new = build("new", "(100 + 3 * call) * 105 / 100")
     (state,) = ab(old, new, "--seed", 1, *SWEEP, status=3)["states"]
     assert state["low"] < 0.05 < state["high"]
+
+
+def test_it_runs_whole_on_the_stand_in():
+    command = (*standin(*EXACT), TOOL, "ab")
+    assert set(verdicts(compared(DEVICE, DEVICE, *SWEEP, command=command))) == {"SAME"}
 
 
 def test_the_order_is_balanced_and_follows_the_seed():
