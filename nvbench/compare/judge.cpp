@@ -17,6 +17,10 @@ constexpr double most_slack = 0.01;
 constexpr double significant_clock = 2;
 /// Other states tell of the spread between runs too, but share whatever shifted a whole process.
 constexpr std::size_t most_borrowed_freedom = 8;
+/// One spike or one wander leaves a long series with two degrees of freedom. That rightly widens
+/// its interval, but far out, among many states, such a t distribution takes even a doubling for
+/// chance.
+constexpr double far_tail_freedom = 8;
 constexpr double normal_freedom = 1e6;
 
 double square(double number) { return number * number; }
@@ -82,6 +86,8 @@ struct side {
 struct evidence {
   double change = 0;
   variance_sum variance;
+  /// Beyond the interval, chances fall at least as fast as with these degrees of freedom.
+  double least_tail_freedom = 0;
   double clock = 0;
   double resolution = 0;
   bool is_higher_better = false;
@@ -125,7 +131,9 @@ judgement weigh(const evidence &found, const standard &rules) {
   const double margin = rules.threshold + std::min(rules.threshold, most_slack) + found.resolution;
   if (std::abs(std::expm1(least)) > rules.threshold && std::abs(least) > reach) {
     judged.reason = doubt::chance;
-    if (error == 0 || stats::student_t_cdf(-std::abs(least) / error, freedom) <
+    const double tail_freedom = std::max(freedom, found.least_tail_freedom);
+    const double scale = reach / stats::student_t_quantile(1 - tail, tail_freedom);
+    if (scale == 0 || stats::student_t_cdf(-std::abs(least) / scale, tail_freedom) <
                           tail / static_cast<double>(rules.states)) {
       judged.outcome = (least > 0) == found.is_higher_better ? verdict::fast : verdict::slow;
       judged.reason = doubt::none;
@@ -251,6 +259,8 @@ judgement judge_runs(const readings &reference, const readings &candidate, const
   if (runs == 2) {
     add_one_run(before, found.variance);
     add_one_run(after, found.variance);
+    found.least_tail_freedom =
+        std::min({far_tail_freedom, reference.front().samples - 1, candidate.front().samples - 1});
   } else {
     found.variance = variance_of_runs(before, after, rules);
   }

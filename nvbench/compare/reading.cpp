@@ -35,7 +35,7 @@ constexpr double samples_per_independent = 3;
 constexpr double most_independent_wanders = 32;
 } // namespace unseen
 
-void add_allowances(reading &taken, double count) {
+void add_allowances(reading &taken) {
   if (taken.timed_by == timer::host) {
     taken.run_spread =
         std::hypot(between_runs::share, std::min(between_runs::share_of_host_noise * taken.noise,
@@ -48,7 +48,7 @@ void add_allowances(reading &taken, double count) {
   taken.resolution = resolution_seconds / taken.mean;
   if (taken.timed_by == timer::events) {
     // A few samples can all land on one step, and so show no spread. One more might not have.
-    taken.error = std::hypot(taken.error, timer_step_seconds / count / taken.mean);
+    taken.error = std::hypot(taken.error, timer_step_seconds / taken.samples / taken.mean);
   }
 }
 
@@ -84,10 +84,11 @@ reading read_samples(timer timed_by, stats::sample_view seconds,
   const auto estimate = stats::estimate_mean(seconds);
   if (estimate && taken.mean > 0 && std::isfinite(estimate->standard_error)) {
     taken.scatter = spread::known;
+    taken.samples = static_cast<double>(seconds.size());
     taken.noise = moments.noise();
     taken.error = estimate->standard_error / taken.mean;
     taken.freedom = estimate->degrees_of_freedom;
-    add_allowances(taken, static_cast<double>(seconds.size()));
+    add_allowances(taken);
   }
   return taken;
 }
@@ -105,10 +106,11 @@ reading read_summary(timer timed_by, const series_summary &summary) {
   const double other_variance = summary.noise * summary.noise - timer_noise * timer_noise;
 
   taken.scatter = spread::known;
+  taken.samples = summary.count;
   taken.noise = summary.noise;
   taken.error = std::sqrt(timer_noise * timer_noise / independent + other_variance / wanders);
   taken.freedom = std::max(2.0, wanders);
-  add_allowances(taken, summary.count);
+  add_allowances(taken);
   return taken;
 }
 

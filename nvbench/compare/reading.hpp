@@ -27,7 +27,8 @@ struct reading {
   timer timed_by = timer::host;
   spread scatter = spread::none;
 
-  /// The samples' stdev.
+  /// The samples' number and stdev.
+  double samples = 0;
   double noise = 0;
   /// The standard error within this run, and its degrees of freedom.
   double error = 0;

@@ -1,6 +1,5 @@
 #include <nvbench/report/json_reader.hpp>
 
-#include <nvbench/model/usage_error.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/json.hpp>
 #include <nvbench/report/read_benchmark.hpp>
@@ -78,9 +77,14 @@ void read_origin(json_node stored, const device_records &devices, Run &run) {
   }
 }
 
-void check_format(json_node root) {
+std::string unreadable(const std::string &path, std::string_view cause) {
+  return one_line(fmt::format("'{}' cannot be read: {}.", path, cause));
+}
+
+void check_format(const std::string &path, json_node root) {
   if (root.kind() != json_kind::object || !root["benchmarks"].exists()) {
-    throw damaged_file{"it is JSON, but not a benchmark result, as it has no 'benchmarks'"};
+    throw not_a_result{
+        unreadable(path, "it is JSON, but not a benchmark result, as it has no 'benchmarks'")};
   }
   const auto version = root["meta"]["version"];
   if ((version["format"] && version["format"].integer() > format_version) ||
@@ -111,7 +115,7 @@ stored_results read_file(const std::string &path, const read_options &options) {
         states[benchmark].push_back(std::move(read));
       });
   const auto root = rest.root();
-  check_format(root);
+  check_format(path, root);
 
   stored_results results;
   device_records devices;
@@ -142,7 +146,7 @@ stored_results read_file(const std::string &path, const read_options &options) {
 
 stored_results read_results(const std::string &path, const read_options &options) {
   const auto refusal = [&](const std::string &cause) {
-    return model::usage_error{one_line(fmt::format("'{}' cannot be read: {}.", path, cause))};
+    return model::usage_error{unreadable(path, cause)};
   };
   try {
     return read_file(path, options);

@@ -1,6 +1,7 @@
 // Reads a JSON result, ours or NVBench's.
 #pragma once
 
+#include <nvbench/model/usage_error.hpp>
 #include <nvbench/report/stored_results.hpp>
 
 #include <cstdint>
@@ -13,6 +14,11 @@ struct read_options {
   bool reads_side_files = true;
   /// The limit on the JSON file, and again on all of its side files together.
   std::uint64_t most_bytes = std::uint64_t{4} << 30U;
+};
+
+/// The file is sound JSON of some other kind.
+struct not_a_result : model::usage_error {
+  using usage_error::usage_error;
 };
 
 /// What a file does not record stays unknown: see `foreign_settings`, and a measurement's

@@ -6,11 +6,15 @@
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
 #include <nvbench/compare/compare_runs.hpp>
+#include <nvbench/run/system.hpp>
 #include <nvbench/tool/compare_filter.hpp>
 #include <nvbench/tool/compare_inputs.hpp>
 #include <nvbench/tool/compare_report.hpp>
 
 #include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
 
 namespace nvbench::tool {
 namespace {
@@ -18,7 +22,11 @@ namespace {
 enum class dialect : std::uint8_t { own, script, robust_script };
 
 struct side_request {
+  /// As given, and then with each folder replaced by its files.
   std::vector<std::string> paths;
+  std::vector<std::string> files;
+  /// The files from folders that are no results, each with the sentence that says so.
+  std::map<std::string, std::string> strays;
   /// Empty for all.
   std::vector<int> devices;
 };
@@ -101,7 +109,10 @@ void take_operands(const invocation &call, const std::vector<std::string> &opera
     if (side->paths.empty() && next == operands.end()) {
       cli::refuse("{} needs a reference and a new result; name two files or folders", call.name);
     }
-    side->paths = result_files(side->paths.empty() ? std::vector{*next++} : side->paths);
+    if (side->paths.empty()) {
+      side->paths = {*next++};
+    }
+    side->files = result_files(side->paths);
   }
   if (next != operands.end()) {
     cli::refuse("{} belongs to neither side; give several runs as a folder, or each with --ref or "
@@ -110,15 +121,44 @@ void take_operands(const invocation &call, const std::vector<std::string> &opera
   }
 }
 
+std::optional<report::stored_results> read_unless_stray(side_request &side,
+                                                        const std::string &file) {
+  try {
+    return read_input(file);
+  } catch (const report::not_a_result &refusal) {
+    if (cli::is_among(file, side.paths)) {
+      throw;
+    }
+    side.strays[file] = refusal.what();
+    return std::nullopt;
+  }
+}
+
+/// A stray that has the name of a result on the other side stands where a result was lost.
+void pass_over_strays(const side_request &side, const std::vector<compare::run_readings> &other) {
+  using std::filesystem::path;
+  for (const auto &[file, refusal] : side.strays) {
+    for (const auto &run : other) {
+      if (path{run.source}.filename() == path{file}.filename()) {
+        throw model::usage_error{refusal};
+      }
+    }
+    run::tell_user(refusal + " It is left out.");
+  }
+}
+
 /// One file at a time, so that only one file's samples are ever in memory.
-std::vector<compare::run_readings>
-read_side(const side_request &side, const compare::metric &metric, stored_state_filter &filter) {
+std::vector<compare::run_readings> read_side(side_request &side, const compare::metric &metric,
+                                             stored_state_filter &filter) {
   std::vector<compare::run_readings> runs;
-  for (const auto &file : side.paths) {
-    const auto stored = read_input(file);
-    const auto is_selected = filter.for_run(stored.run);
+  for (const auto &file : side.files) {
+    const auto stored = read_unless_stray(side, file);
+    if (!stored) {
+      continue;
+    }
+    const auto is_selected = filter.for_run(stored->run);
     auto &run = runs.emplace_back(
-        compare::read_run(file, stored.view(), metric, [&](const model::planned_state &place) {
+        compare::read_run(file, stored->view(), metric, [&](const model::planned_state &place) {
           return (!place.device || side.devices.empty() ||
                   cli::is_among(*place.device, side.devices)) &&
                  is_selected(place);
@@ -168,12 +208,14 @@ int compare_in(dialect spoken, const invocation &call) {
     return app::exit_status::success;
   }
   take_operands(call, given->operands, reference, candidate);
-  auto inputs = reference.paths;
-  inputs.insert(inputs.end(), candidate.paths.begin(), candidate.paths.end());
+  auto inputs = reference.files;
+  inputs.insert(inputs.end(), candidate.files.begin(), candidate.files.end());
   outputs.check_outputs(given->options, inputs);
 
   auto before = read_side(reference, outputs.metric, filter);
   auto after = read_side(candidate, outputs.metric, filter);
+  pass_over_strays(reference, after);
+  pass_over_strays(candidate, before);
   filter.check_all_matched();
   group_runs(before, after, spoken != dialect::own);
   const auto compared =

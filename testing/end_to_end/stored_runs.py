@@ -20,6 +20,8 @@ class State:
     seconds: float = 100e-6
     noise: float = 0.005
     samples: int = 200
+    # The factor on the first sample.
+    spike: float = 1
     hz: float = 1.8e9
     device: int = 0
     skip: str = ""
@@ -40,6 +42,7 @@ def _summary(tag, value, hint=""):
 def _summaries(state, side_file):
     noise = random.Random(_seeds.random())
     times = [state.seconds * noise.gauss(1, state.noise) for _ in range(state.samples)]
+    times[0] *= state.spike
     mean = statistics.fmean(times)
     spread = statistics.stdev(times) / mean if len(times) > 1 else float("inf")
     kind, clock = ("cpu_only", "cpu") if state.is_cpu_only else ("cold", "gpu")

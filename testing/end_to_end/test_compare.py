@@ -39,6 +39,13 @@ def test_each_state_gets_a_change_an_interval_and_a_verdict(has_samples):
     assert verdicts(compared(*SIDES, "--threshold", "15"))[:3] == ["SAME"] * 3
 
 
+def test_a_spike_does_not_hide_a_large_regression_among_many_states():
+    write("ref.json", sweep(300), has_samples=True)
+    write("new.json", [State({"N": 1}, 200e-6, spike=8), *sweep(300)[1:]], has_samples=True)
+    found = verdicts(compared(*SIDES, status=3))
+    assert (found[0], found.count("SLOW")) == ("SLOW", 1)
+
+
 def test_only_a_regression_fails_however_many_there_are():
     write_sides(sweep(256, samples=20), sweep(256, 1.2, samples=20))
     assert verdicts(compared(*SIDES, status=3)) == ["SLOW"] * 256
@@ -170,6 +177,17 @@ def test_folders_keep_programs_apart(programs):
     # Only the scripts' names take files of one program for different work.
     command = (TOOL, "compare") if programs[0] else (BIN / "nvbench-compare",)
     assert verdicts(compared("a", "b", status=3, command=command)) == ["SLOW", "SAME"]
+
+
+def test_other_json_in_a_folder_is_left_out_unless_it_stands_for_a_result():
+    for side, factor in [("a", 1), ("b", 1.1)]:
+        write(f"{side}/x.json", sweep(1, factor))
+        Path(f"{side}/machine.json").write_text('{"host": "h"}')
+    Path("b/compile_commands.json").write_text("[]")
+    assert run(TOOL, "compare", "a", "b", status=3).err.count("It is left out.") == 3
+    assert "no 'benchmarks'" in refused(TOOL, "compare", "a/x.json", "b/machine.json")
+    write("a/machine.json", sweep(1))
+    assert run(TOOL, "compare", "a", "b", status=1).err.endswith("no 'benchmarks'.\n")
 
 
 def test_a_file_is_the_same_as_itself_and_the_report_says_why():

@@ -119,6 +119,18 @@ TEST_F(judging, many_states_share_one_risk) {
   EXPECT_EQ(alarms(many), 0);
 }
 
+TEST_F(judging, wandering_series_keep_the_shared_risk) {
+  process wandering;
+  wandering.correlation = 0.9;
+  standard many;
+  many.states = 100;
+  EXPECT_LE(rate(4000,
+                 [&] {
+                   return is_alarm(judge_runs(measure(wandering, 1), measure(wandering, 1), many));
+                 }),
+            0.05 / 100);
+}
+
 TEST_F(judging, a_significant_change_under_the_threshold_is_no_alarm) {
   process quiet;
   quiet.noise = 0.001;
