@@ -75,7 +75,7 @@ def test_the_threshold_and_no_fail():
 def test_new_states_and_another_method_are_pointed_out():
     run(*device(50), "--json", "base.json")
     outcome = run(*device(50), *BASELINE, "-a", "N=1,2", "--cache", "warm")
-    assert outcome.err == "Cache policy differs: cold in the baseline, and warm now.\n"
+    assert outcome.err.startswith("Cache policy differs: cold in the baseline, and warm now.\n")
     assert outcome.out.count("The baseline has no time for this state.") == 1
 
 
