@@ -55,6 +55,9 @@ struct sampling_rules {
   model::undecided_test is_undecided;
 };
 
+/// Infinite if the timeout is off.
+double timeout_of(const model::settings &chosen);
+
 /// The rules for a state's cold or CPU-only samples, less those on throttling.
 sampling_rules rules_for(const state &current);
 

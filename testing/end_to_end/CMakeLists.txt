@@ -9,7 +9,7 @@ function(nvbench_add_test_program name)
   target_compile_options(nvbench.test.${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endfunction()
 
-set(environment "NVBENCH_BIN=${PROJECT_BINARY_DIR}/bin")
+set(environment "NVBENCH_BIN=${PROJECT_BINARY_DIR}/bin" "NVBENCH_SANITIZE=${NVBench_SANITIZE}")
 if(nvbench_has_cuda)
   nvbench_add_test_program(device device.cu device_api.cu)
   list(APPEND environment "NVBENCH_STANDIN_LIBRARY=$<TARGET_FILE:nvbench.standin>")

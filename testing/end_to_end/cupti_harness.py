@@ -8,6 +8,10 @@ from harness import DEVICE, DOUBLES, EXACT, figure, has_feature, run_states, sta
 
 DOUBLE = DOUBLES / "cupti"
 needs_cupti = pytest.mark.skipif(not has_feature("HAS_CUPTI"), reason="built without CUPTI")
+needs_real_cupti = pytest.mark.skipif(
+    bool(os.environ.get("NVBENCH_SANITIZE")),
+    reason="CUPTI loads its metrics with RTLD_DEEPBIND, which sanitizers refuse",
+)
 
 
 def with_double(fault=""):

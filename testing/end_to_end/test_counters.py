@@ -3,7 +3,15 @@
 from pathlib import Path
 
 import pytest
-from cupti_harness import DOUBLE, check_missing, cupti_calls, measure, needs_cupti, with_double
+from cupti_harness import (
+    DOUBLE,
+    check_missing,
+    cupti_calls,
+    measure,
+    needs_cupti,
+    needs_real_cupti,
+    with_double,
+)
 from harness import (
     BIN,
     DEVICE,
@@ -20,7 +28,7 @@ from harness import (
     table_rows,
 )
 
-pytestmark = needs_cupti
+pytestmark = [needs_cupti, needs_real_cupti]
 
 CTL = BIN / "nvbench-ctl"
 BYTES = "dram__bytes.sum"

@@ -1,7 +1,7 @@
 """--kernel-time, on the stand-in runtime and the double of CUPTI. No time here is a GPU's."""
 
 import pytest
-from cupti_harness import check_missing, measure, needs_cupti, with_double
+from cupti_harness import check_missing, measure, needs_cupti, needs_real_cupti, with_double
 from harness import DEVICE, EXACT, TOOL, figure, load, run, standin, summary, table_rows
 
 pytestmark = needs_cupti
@@ -19,7 +19,7 @@ def traced(state):
     [
         ("plain", 1),
         ("plain --cache dirty", 1),
-        ("plain --graph --metrics dram__bytes.sum", 1),
+        pytest.param("plain --graph --metrics dram__bytes.sum", 1, marks=needs_real_cupti),
         ("synchronizes", 1),
         ("stream_zero", 1),
         ("other_stream -a Declared=0", 1),

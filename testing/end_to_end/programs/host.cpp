@@ -29,7 +29,7 @@ void counts_calls(nvbench::state &state) {
   state.exec([&](nvbench::launch &) { ++calls; });
   state.add_summary("calls").set_int64("value", calls);
 }
-NVBENCH_BENCH(counts_calls).set_is_cpu_only(true);
+NVBENCH_BENCH(counts_calls).set_is_cpu_only(true).set_timeout(-1);
 
 /// Puts the environment's `TEXT` everywhere that a user's text can go.
 std::string users_text() { return std::getenv("TEXT") != nullptr ? std::getenv("TEXT") : "text"; }
