@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nvbench/detail/axis_literal.cuh>
 #include <nvbench/detail/settings.cuh>
 #include <nvbench/detail/type_sweep.cuh>
 #include <nvbench/device_info.cuh>
@@ -47,6 +48,31 @@ struct NVBENCH_API benchmark_base : detail::with_settings<benchmark_base> {
   benchmark_base &add_string_axis(std::string_view name,
                                   std::initializer_list<std::string_view> values);
 
+  /// Makes axes of one length, declared before this, step together instead of multiplying.
+  benchmark_base &zip_axes(std::initializer_list<std::string_view> names);
+  /// Adds zipped axes row by row: `add_cases({"M", "Order"}, {{64, "row"}, {256, "col"}})`.
+  benchmark_base &
+  add_cases(std::initializer_list<std::string_view> names,
+            std::initializer_list<std::initializer_list<detail::axis_literal>> cases);
+  /// These values of `axis`, as `--list` prints them, run only when `--axis` names them.
+  benchmark_base &run_only_on_request(std::string_view axis,
+                                      std::initializer_list<detail::axis_literal> values);
+  /// Plans only the states for which `predicate(const named_values &axis_values)` is true. It must
+  /// give the same answer each time, and is called before the benchmark ever is.
+  template <typename Predicate>
+  benchmark_base &keep_if(Predicate predicate) {
+    return add_predicate(
+        new Predicate(static_cast<Predicate &&>(predicate)),
+        [](void *stored, const named_values &values) -> bool {
+          return (*static_cast<Predicate *>(stored))(values);
+        },
+        [](void *stored) { delete static_cast<Predicate *>(stored); });
+  }
+
+  /// `--tag` and `--exclude-tag` select by these.
+  benchmark_base &add_tags(std::initializer_list<std::string_view> tags);
+  [[nodiscard]] const std::vector<std::string> &get_tags() const;
+
   /// A GPU benchmark runs on every device until one of these is called.
   benchmark_base &set_devices(const std::vector<int> &ids);
   benchmark_base &set_devices(const std::vector<device_info> &devices);
@@ -59,7 +85,7 @@ struct NVBENCH_API benchmark_base : detail::with_settings<benchmark_base> {
   [[nodiscard]] bool get_is_cpu_only() const;
   benchmark_base &set_is_cpu_only(bool is_cpu_only);
 
-  /// The number of states: combinations of axis values, times devices.
+  /// The number of states that would run, over all devices.
   [[nodiscard]] std::size_t get_config_count() const;
 
   /// The finished states of one of `option_parser::get_benchmarks()`. They are read back from the
@@ -69,6 +95,9 @@ struct NVBENCH_API benchmark_base : detail::with_settings<benchmark_base> {
 
 private:
   friend struct detail::access;
+
+  benchmark_base &add_predicate(void *predicate, bool (*call)(void *, const named_values &),
+                                void (*destroy)(void *));
 
   detail::benchmark_data *m_data;
 };

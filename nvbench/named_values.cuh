@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -41,6 +42,23 @@ struct NVBENCH_API named_values {
   [[nodiscard]] const value_type &get_value(std::string_view name) const;
   [[nodiscard]] type get_type(std::string_view name) const;
 
+  /// The value as an integer, bool, enum, float or string type. Throws if it does not fit `T`.
+  template <typename T>
+  [[nodiscard]] T get(std::string_view name) const {
+    if constexpr (std::is_enum_v<T>) {
+      return static_cast<T>(get<std::underlying_type_t<T>>(name));
+    } else if constexpr (std::is_integral_v<T>) {
+      constexpr int bits = std::is_same_v<T, bool> ? 1 : __CHAR_BIT__ * int{sizeof(T)};
+      return static_cast<T>(get_fitting_integer(name, bits, std::is_signed_v<T>));
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return static_cast<T>(get_fitting_float(name, std::is_same_v<T, float>));
+    } else {
+      static_assert(std::is_constructible_v<T, const std::string &>,
+                    "get<T> takes an integer, bool, enum, floating-point or string type.");
+      return T(get_string(name));
+    }
+  }
+
   [[nodiscard]] bool has_value(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> get_names() const;
   [[nodiscard]] std::size_t get_size() const;
@@ -53,6 +71,9 @@ struct NVBENCH_API named_values {
   void clear();
 
 private:
+  [[nodiscard]] int64_t get_fitting_integer(std::string_view name, int bits, bool is_signed) const;
+  [[nodiscard]] float64_t get_fitting_float(std::string_view name, bool is_single) const;
+
   std::vector<entry> m_entries;
 };
 

@@ -76,6 +76,12 @@ struct NVBENCH_API state : detail::with_settings<state> {
   [[nodiscard]] float64_t get_float64(std::string_view axis) const;
   [[nodiscard]] const std::string &get_string(std::string_view axis) const;
 
+  /// An axis's value as an integer, bool, enum, float or string type. Throws if it does not fit.
+  template <typename T>
+  [[nodiscard]] NVBENCH_DETAIL_INLINE T get(std::string_view axis) const {
+    return get_axis_values().get<T>(axis);
+  }
+
   /// These give `fallback` for an unknown axis, and still throw for another type.
   [[nodiscard]] int64_t get_int64_or_default(std::string_view axis, int64_t fallback) const;
   [[nodiscard]] float64_t get_float64_or_default(std::string_view axis, float64_t fallback) const;

@@ -40,6 +40,20 @@ option_parser::benchmark_vector select_copies(const cli::options &parsed) {
   return copies;
 }
 
+/// A benchmark's share depends on the others, which hooks may still change.
+void count_states_by_shard(const parser_data &data) {
+  for (const auto &benchmark : data.benchmarks) {
+    access::data(*benchmark).count_states = [&data, counted = benchmark.get()] {
+      const auto records = app::checked_records(data.benchmarks, data.parsed.shard);
+      std::uint64_t count = 0;
+      for (std::size_t i = 0; i < records.size(); ++i) {
+        count += data.benchmarks[i].get() == counted ? model::state_count(records[i]) : 0;
+      }
+      return count;
+    };
+  }
+}
+
 app::sweep &sweep_of(option_parser &parser) {
   auto &data = access::data(parser);
   return data.sweep ? *data.sweep : data.sweep.emplace(data.args, data.parsed, data.benchmarks);
@@ -83,6 +97,9 @@ void option_parser::parse(const std::vector<std::string> &args) {
                                 asked == cli::action::jsonlist_benches;
   if (needs_benchmarks) {
     m_data->benchmarks = detail::select_copies(m_data->parsed);
+    if (m_data->parsed.shard.count > 1) {
+      detail::count_states_by_shard(*m_data);
+    }
   }
   if (asked == cli::action::change_devices) {
     app::change_devices(m_data->parsed.device_changes);

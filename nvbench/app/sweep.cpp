@@ -21,6 +21,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
+#include <random>
 
 namespace nvbench::app {
 namespace {
@@ -31,6 +32,10 @@ using detail::access;
 bool is_first_sweep() {
   static bool is_first = true;
   return std::exchange(is_first, false);
+}
+
+std::optional<std::uint32_t> choose_shuffle_seed(const cli::options &parsed) {
+  return parsed.shuffles && !parsed.shuffle_seed ? std::random_device{}() : parsed.shuffle_seed;
 }
 
 /// Keeps what benchmarks print in order with the log, and safe from a crash in the next state.
@@ -101,8 +106,12 @@ checked_records(const option_parser::benchmark_vector &benchmarks, model::shard 
   std::vector<model::benchmark_record> records;
   records.reserve(benchmarks.size());
   for (const auto &benchmark : benchmarks) {
+    auto &data = access::data(*benchmark);
+    // In the benchmark itself, whose states find their values by position.
+    model::drop_unrequested(data.record);
     auto &record = records.emplace_back(access::to_record(*benchmark));
-    run::check_declaration(record, access::data(*benchmark).mistake);
+    run::check_declaration(record, data.mistake);
+    model::apply_predicates(record, data.predicates);
     record.devices = model::device_ids(record);
   }
   run::keep_shard(records, share);
@@ -118,6 +127,13 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   model::run_record run{args, {}, checked_records(benchmarks, parsed.shard)};
   m_plan = run::make_plan(run.benchmarks);
   run.planned_states = m_plan.size();
+  run.shuffle_seed = choose_shuffle_seed(parsed);
+  put_in_running_order(run);
+  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+    access::data(*benchmarks[i]).count_states = [count = model::state_count(run.benchmarks[i])] {
+      return count;
+    };
+  }
   const auto is_cpu_only = [](const auto &benchmark) { return benchmark.is_cpu_only; };
   run.contexts.push_back(run::capture_context(
       run.benchmarks.empty() ||
@@ -136,6 +152,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
     auto baseline = may_be_kept ? "" : read_baseline(parsed, run, m_plan);
     prepare_outputs(request);
     m_journal = open_journal(std::move(run), std::move(request), parsed.resumes);
+    put_in_running_order(m_journal->get_run());
     if (parsed.baseline && m_journal->get_baseline().empty()) {
       m_journal->keep_baseline(may_be_kept ? read_baseline(parsed, m_journal->get_run(), m_plan)
                                            : std::move(baseline));
@@ -146,6 +163,8 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   } else if (!difference(m_journal->stored_identity().value_or(run::identity{}), run::identify(run))
                   .empty()) {
     run::recovery::leave(run::recovery::cause::cannot_continue);
+  } else {
+    put_in_running_order(m_journal->get_run());
   }
   m_reporter.emplace(m_journal->get_request(), m_journal->get_run());
   arm_recovery();
@@ -162,6 +181,12 @@ sweep::~sweep() {
     }
   } catch (...) {
     note_exit_status(detail::main_report_exception());
+  }
+}
+
+void sweep::put_in_running_order(const model::run_record &run) {
+  if (run.shuffle_seed && std::exchange(m_applied_seed, run.shuffle_seed) != run.shuffle_seed) {
+    run::shuffle_plan(m_plan, run.benchmarks, *run.shuffle_seed);
   }
 }
 

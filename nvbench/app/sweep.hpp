@@ -35,12 +35,15 @@ public:
   void print_results();
 
 private:
+  /// A journal that is taken over brings its own seed, which then replaces ours.
+  void put_in_running_order(const model::run_record &run);
   void arm_recovery();
   model::results results_with_users_changes();
 
   const cli::options &m_parsed;
   const option_parser::benchmark_vector &m_benchmarks;
   std::vector<model::planned_state> m_plan;
+  std::optional<std::uint32_t> m_applied_seed;
   std::unique_ptr<run::journal> m_journal;
   std::optional<reporter> m_reporter;
   bool m_was_restarted = false;

@@ -1,6 +1,7 @@
 // The command line as a value. Parsing opens no file, starts no CUDA and changes no clock.
 #pragma once
 
+#include <nvbench/cli/glob_filter.hpp>
 #include <nvbench/model/benchmark_record.hpp>
 #include <nvbench/model/output_request.hpp>
 #include <nvbench/model/shard.hpp>
@@ -79,6 +80,12 @@ struct options {
   std::optional<double> baseline_threshold;
   std::string metric_pattern;
   std::optional<std::string> chip;
+  glob_filter by_name;
+  glob_filter by_tag;
+  std::int64_t repetitions = 1;
+  bool shuffles = false;
+  /// Unset: a new one for each run.
+  std::optional<std::uint32_t> shuffle_seed;
   model::shard shard;
   scope leading;
   std::vector<scope> selections;

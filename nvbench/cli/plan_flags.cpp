@@ -4,8 +4,38 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
 
+#include <limits>
+
 namespace nvbench::cli {
 namespace {
+
+constexpr const char *fresh_seed = "random";
+constexpr std::int64_t most_repetitions = 100'000;
+
+auto adds_glob(glob_filter options::*filter, std::vector<std::string> glob_filter::*globs) {
+  return [=](options &parsed, const std::string &text) { (parsed.*filter.*globs).push_back(text); };
+}
+
+std::int64_t read_between(const std::string &text, std::int64_t least, std::int64_t most) {
+  const auto number = read_integer(text);
+  if (number < least || number > most) {
+    refuse("it is out of range; give a whole number from {} to {}", least, most);
+  }
+  return number;
+}
+
+void set_repetitions(options &parsed, const std::string &text) {
+  parsed.repetitions = read_between(text, 1, most_repetitions);
+}
+
+void set_shuffle(options &parsed, const std::string &text) {
+  parsed.shuffles = true;
+  parsed.shuffle_seed.reset();
+  if (text != fresh_seed) {
+    parsed.shuffle_seed = static_cast<std::uint32_t>(
+        read_between(text, 0, std::numeric_limits<std::uint32_t>::max()));
+  }
+}
 
 void set_shard(options &parsed, const std::string &text) {
   const auto parts = split(text, '/');
@@ -23,8 +53,31 @@ void set_shard(options &parsed, const std::string &text) {
 } // namespace
 
 flag_group plan_flags() {
-  return {"Planning the whole run",
-          {{{"--shard"}, "K/N", "Run the Kth of N even shares of the states, from 1.", set_shard}}};
+  return {
+      "Planning the whole run",
+      {{{"--filter"},
+        "GLOB",
+        "Run only benchmarks whose names match. It may repeat.",
+        adds_glob(&options::by_name, &glob_filter::wanted)},
+       {{"--exclude"},
+        "GLOB",
+        "Leave out benchmarks whose names match. It may repeat.",
+        adds_glob(&options::by_name, &glob_filter::unwanted)},
+       {{"--tag"},
+        "GLOB",
+        "Run only benchmarks with such a tag. It may repeat.",
+        adds_glob(&options::by_tag, &glob_filter::wanted)},
+       {{"--exclude-tag"},
+        "GLOB",
+        "Leave out benchmarks with such a tag. It may repeat.",
+        adds_glob(&options::by_tag, &glob_filter::unwanted)},
+       {{"--repetitions"}, "COUNT", "Run each state this many times. Default: 1.", set_repetitions},
+       {{"--shuffle"},
+        "[SEED]",
+        "Run the states in a random order, which SEED repeats.",
+        set_shuffle,
+        fresh_seed},
+       {{"--shard"}, "K/N", "Run the Kth of N even shares of the states, from 1.", set_shard}}};
 }
 
 } // namespace nvbench::cli

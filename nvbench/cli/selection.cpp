@@ -4,6 +4,7 @@
 #include <nvbench/cli/criterion_choice.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
+#include <nvbench/cli/zip_change.hpp>
 #include <nvbench/device_manager.cuh>
 #include <nvbench/model/choices.hpp>
 
@@ -143,6 +144,10 @@ double state_count(const pick &picked) {
   }
   auto count = static_cast<double>(devices);
   for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+    // How many cases a zip keeps is known only later, and the plan checks that.
+    if (benchmark.axes[i].zip != 0) {
+      continue;
+    }
     const auto changed = picked.axes.find(i);
     count *= static_cast<double>(changed == picked.axes.end() ? benchmark.axes[i].size()
                                                               : changed->second.change.size);
@@ -150,17 +155,67 @@ double state_count(const pick &picked) {
   return count;
 }
 
-void check_state_limit(const std::vector<pick> &picks, action asked) {
+void check_state_limit(const std::vector<pick> &picks, const options &parsed) {
   double total = 0;
   for (const auto &each : picks) {
     // A sweep that code made too large can still be listed, to see how to narrow it.
-    total += asked == action::run || !each.axes.empty() ? state_count(each) : 0;
+    const auto count = parsed.asked == action::run || !each.axes.empty() ? state_count(each) : 0;
+    const bool is_thinned_later = each.benchmark.has_predicate || parsed.shard.count > 1;
+    total += is_thinned_later && count <= static_cast<double>(model::max_candidates) ? 0 : count;
     if (total > static_cast<double>(model::max_states)) {
       refuse("Benchmark {} brings the run to {:.10g} states, past the limit of {}; choose fewer "
              "with --axis or --benchmark",
-             shown(each.benchmark.name), total, model::max_states);
+             shown(each.benchmark.name), total,
+             is_thinned_later ? model::max_candidates : model::max_states);
     }
   }
+}
+
+/// A listing may come out empty, but a run that measures nothing would pass unnoticed.
+void apply_filters(const options &parsed, std::vector<pick> &picks) {
+  const auto is_left_out = [&](const pick &each) {
+    return !parsed.by_name.accepts({each.benchmark.name}) ||
+           !parsed.by_tag.accepts(each.benchmark.tags);
+  };
+  const auto kept_end = std::remove_if(picks.begin(), picks.end(), is_left_out);
+  if (kept_end == picks.begin() && !picks.empty() && parsed.asked == action::run) {
+    refuse("No benchmark passes the filters; --list without them shows the names and tags, and a "
+           "glob must match all of one, as '*sort*'");
+  }
+  picks.erase(kept_end, picks.end());
+}
+
+void change_axes(pick &target) {
+  auto &benchmark = target.benchmark;
+  std::map<std::size_t, std::map<std::size_t, model::axis>> named_by_zip;
+  for (const auto &[index, pending] : target.axes) {
+    auto &declared = benchmark.axes[index];
+    auto &changed = declared.zip == 0 ? declared : named_by_zip[declared.zip][index] = declared;
+    const auto &apply = pending.change.apply;
+    reading(pending.input, [&] { apply(changed); });
+    changed.on_request.clear();
+  }
+  for (const auto &each : named_by_zip) {
+    reading("--axis for benchmark " + shown(benchmark.name),
+            [&] { change_zip(benchmark, each.second); });
+  }
+}
+
+/// As an axis, the repetition shows wherever a state is named.
+void add_repetitions(std::int64_t count, benchmark_record &target) {
+  model::axis added;
+  added.name = "Repetition";
+  added.is_repetition = true;
+  for (const auto &each : target.axes) {
+    if (each.name == added.name) {
+      refuse("Benchmark {} has its own axis {}; rename it, or leave out --repetitions",
+             shown(target.name), shown(added.name));
+    }
+  }
+  for (std::int64_t number = 1; number <= count; ++number) {
+    added.values.emplace_back(number);
+  }
+  target.axes.push_back(std::move(added));
 }
 
 } // namespace
@@ -179,6 +234,10 @@ std::vector<benchmark_record> select_benchmarks(const options &parsed,
     add_picks(own, registered, picks);
     check_axis_names(own, false, picks);
   }
+  apply_filters(parsed, picks);
+  if (picks.empty() && !registered.empty()) {
+    return {};
+  }
   check_axis_names(leading, true, picks);
 
   for (auto &each : picks) {
@@ -191,15 +250,14 @@ std::vector<benchmark_record> select_benchmarks(const options &parsed,
   for (auto &each : picks) {
     apply_devices(each.own->devices ? each.own->devices : leading.devices, each.benchmark);
   }
-  check_state_limit(picks, parsed.asked);
+  check_state_limit(picks, parsed);
 
   std::vector<benchmark_record> selected;
   selected.reserve(picks.size());
   for (auto &each : picks) {
-    for (const auto &[index, pending] : each.axes) {
-      auto &axis = each.benchmark.axes[index];
-      const auto &apply = pending.change.apply;
-      reading(pending.input, [&] { apply(axis); });
+    change_axes(each);
+    if (parsed.repetitions > 1) {
+      add_repetitions(parsed.repetitions, each.benchmark);
     }
     selected.push_back(std::move(each.benchmark));
   }

@@ -39,9 +39,14 @@ baseline::baseline(const std::vector<run_readings> &stored,
                    const std::vector<run_readings> &planned)
     : m_readings(planned.front().states.size()) {
   for (const auto &state : match_states(stored, planned)) {
-    if (!state.reference.empty() && !state.candidate.empty()) {
-      const auto position = state.candidate.front().state - planned.front().states.data();
-      m_readings[static_cast<std::size_t>(position)] = state.reference.front().state->taken;
+    if (state.reference.empty()) {
+      continue;
+    }
+    // Each repetition is judged by itself, against the stored ones in turn.
+    for (const auto &each : state.candidate) {
+      const auto position = each.state - planned.front().states.data();
+      m_readings[static_cast<std::size_t>(position)] =
+          state.reference[each.state->repetition % state.reference.size()].state->taken;
     }
   }
   set_rules(default_threshold);

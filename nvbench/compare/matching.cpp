@@ -70,7 +70,7 @@ public:
         append_part(key, model::to_text(benchmark.axes[axis].value_at(positions[axis])));
       }
       // An axis may list a value twice.
-      const auto repeat = repeats[key]++;
+      const auto repeat = repeats[fmt::format("{} {}", key, state.repetition)]++;
       key += fmt::format(" {}", repeat);
       const auto [found, is_new] = m_positions.try_emplace(std::move(key), m_states.size());
       if (is_new) {

@@ -36,6 +36,29 @@ void note_method(run_readings &into, const model::measurement_record &series) {
   }
 }
 
+/// Repetitions are runs of one state, not states of their own.
+void fold_repetitions(const model::run_record &whole, run_readings &into) {
+  for (auto &benchmark : into.run.benchmarks) {
+    auto &axes = benchmark.axes;
+    const auto is_repetition = [](const model::axis &each) { return each.is_repetition; };
+    axes.erase(std::remove_if(axes.begin(), axes.end(), is_repetition), axes.end());
+    benchmark.planned.reset();
+  }
+  for (auto &state : into.states) {
+    const auto &repeated = whole.benchmarks[state.place.benchmark];
+    const auto &folded = into.run.benchmarks[state.place.benchmark];
+    if (repeated.axes.size() == folded.axes.size()) {
+      continue;
+    }
+    const auto positions = model::axis_positions(repeated, state.place.configuration);
+    std::vector<std::size_t> kept;
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      (repeated.axes[i].is_repetition ? state.repetition : kept.emplace_back()) = positions[i];
+    }
+    state.place.configuration = model::configuration_at(folded, kept);
+  }
+}
+
 } // namespace
 
 run_readings read_run(std::string source, const model::results &results, const metric &wanted,
@@ -60,6 +83,7 @@ run_readings read_run(std::string source, const model::results &results, const m
       }
     }
   });
+  fold_repetitions(*results.run, found);
   return found;
 }
 
@@ -70,6 +94,7 @@ run_readings read_plan(const model::run_record &run,
   for (const auto &place : plan) {
     add_state(found, place);
   }
+  fold_repetitions(run, found);
   for (const auto &benchmark : run.benchmarks) {
     if (!benchmark.is_cpu_only) {
       found.methods[cache_subject].insert(benchmark.chosen.cache);

@@ -20,6 +20,8 @@ struct state_reading {
   /// Of a state that passed and has the metric.
   std::optional<reading> taken;
   const model::summary_label *label = nullptr;
+  /// Its position on the axis of repetitions, which `place` and the run here leave out.
+  std::size_t repetition = 0;
 };
 
 struct run_readings {

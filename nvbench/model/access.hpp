@@ -5,6 +5,7 @@
 #include <nvbench/model/baseline_test.hpp>
 #include <nvbench/model/benchmark_record.hpp>
 #include <nvbench/model/run_record.hpp>
+#include <nvbench/model/sparse.hpp>
 #include <nvbench/model/state_record.hpp>
 #include <nvbench/option_parser.cuh>
 #include <nvbench/state.cuh>
@@ -26,6 +27,12 @@ struct benchmark_data {
   /// Set once the benchmark has run.
   std::function<void(const model::state_visitor &)> for_each_finished_state;
   std::optional<std::vector<state>> loaded_states;
+  std::vector<model::predicate> predicates{};
+  /// Set where the rest of the run has a say in the count, or has settled it.
+  std::function<std::uint64_t()> count_states{};
+
+  /// The first stands.
+  void note_mistake(std::string clause);
 };
 
 struct state_data {

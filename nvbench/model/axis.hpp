@@ -40,6 +40,12 @@ struct axis {
   std::vector<std::size_t> active_types;
   /// Only for a stored float64 axis: what its file calls each value, which NVBench rounds.
   std::vector<std::string> stored_labels{};
+  /// Axes with one number other than 0 have one size, and always stand at the same position.
+  std::size_t zip = 0;
+  /// The input strings of the values that run only if `--axis` names them.
+  std::vector<std::string> on_request{};
+  /// It numbers the runs of `--repetitions`.
+  bool is_repetition = false;
 
   [[nodiscard]] std::size_t size() const;
   /// What a benchmark gets; for a type, its input string.

@@ -37,12 +37,6 @@ model::axis &add_axis(detail::benchmark_data &data, std::string_view name, model
   return added;
 }
 
-void note_mistake(detail::benchmark_data &data, std::string mistake) {
-  if (data.mistake.empty()) {
-    data.mistake = std::move(mistake);
-  }
-}
-
 } // namespace
 
 benchmark_base::benchmark_base(const detail::type_sweep &sweep)
@@ -57,7 +51,9 @@ benchmark_base::benchmark_base(const detail::type_sweep &sweep)
 benchmark_base::benchmark_base(const benchmark_base &other)
     : with_settings{other},
       m_data{new detail::benchmark_data{
-          other.m_data->record, other.m_data->sweep, other.m_data->mistake, {}, {}}} {}
+          other.m_data->record, other.m_data->sweep, other.m_data->mistake, {}, {}}} {
+  m_data->predicates = other.m_data->predicates;
+}
 
 benchmark_base::~benchmark_base() { delete m_data; }
 
@@ -71,8 +67,8 @@ benchmark_base &benchmark_base::set_name(std::string_view name) {
 benchmark_base &benchmark_base::set_type_axes_names(const std::vector<std::string> &names) {
   const auto axis_count = m_data->sweep.axis_count;
   if (names.size() > axis_count) {
-    note_mistake(*m_data, fmt::format("set_type_axes_names got {} names for {} type axes.",
-                                      names.size(), axis_count));
+    m_data->note_mistake(fmt::format("set_type_axes_names got {} names for {} type axes.",
+                                     names.size(), axis_count));
   }
   for (std::size_t i = 0; i < std::min(names.size(), axis_count); ++i) {
     m_data->record.axes[i].name = names[i];
@@ -93,7 +89,7 @@ benchmark_base &benchmark_base::add_int64_axis(std::string_view name,
       std::transform(values.begin(), values.end(), added.values.begin(), model::power_of_two);
       added.is_power_of_two = true;
     } catch (const model::usage_error &error) {
-      note_mistake(*m_data, fmt::format("on the axis '{}', {}.", name, error.what()));
+      m_data->note_mistake(fmt::format("on the axis '{}', {}.", name, error.what()));
     }
   }
   return *this;
@@ -171,7 +167,15 @@ benchmark_base &benchmark_base::set_is_cpu_only(bool is_cpu_only) {
   return *this;
 }
 
-std::size_t benchmark_base::get_config_count() const { return model::state_count(m_data->record); }
+std::size_t benchmark_base::get_config_count() const {
+  if (m_data->count_states) {
+    return m_data->count_states();
+  }
+  auto record = m_data->record;
+  model::drop_unrequested(record);
+  model::apply_predicates(record, m_data->predicates);
+  return model::state_count(record);
+}
 
 const std::vector<state> &benchmark_base::get_states() const {
   if (!m_data->loaded_states) {
@@ -190,6 +194,12 @@ std::vector<state> &benchmark_base::get_states() {
 }
 
 namespace detail {
+
+void benchmark_data::note_mistake(std::string clause) {
+  if (mistake.empty()) {
+    mistake = std::move(clause);
+  }
+}
 
 model::benchmark_record access::to_record(const benchmark_base &benchmark) {
   auto record = benchmark.m_data->record;

@@ -19,10 +19,21 @@ std::uint64_t saturating_product(std::uint64_t a, std::uint64_t b) {
 
 } // namespace
 
+std::size_t zip_leader(const benchmark_record &benchmark, std::size_t index) {
+  const auto zip = benchmark.axes[index].zip;
+  std::size_t leader = zip == 0 ? index : 0;
+  while (benchmark.axes[leader].zip != zip) {
+    ++leader;
+  }
+  return leader;
+}
+
 std::uint64_t configuration_count(const benchmark_record &benchmark) {
   std::uint64_t count = 1;
-  for (const auto &each : benchmark.axes) {
-    count = saturating_product(count, each.size());
+  for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+    if (zip_leader(benchmark, i) == i) {
+      count = saturating_product(count, benchmark.axes[i].size());
+    }
   }
   return count;
 }
@@ -73,8 +84,10 @@ std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
   const auto &axes = benchmark.axes;
   std::vector<std::size_t> positions(axes.size());
   const auto take_digit = [&](std::size_t i) {
-    positions[i] = configuration % axes[i].size();
-    configuration /= axes[i].size();
+    if (zip_leader(benchmark, i) == i) {
+      positions[i] = configuration % axes[i].size();
+      configuration /= axes[i].size();
+    }
   };
   std::size_t type_axes = 0;
   for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -87,7 +100,20 @@ std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
   while (type_axes > 0) {
     take_digit(--type_axes);
   }
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    positions[i] = positions[zip_leader(benchmark, i)];
+  }
   return positions;
+}
+
+std::vector<value> axis_values(const benchmark_record &benchmark, std::uint64_t configuration) {
+  const auto positions = axis_positions(benchmark, configuration);
+  std::vector<value> values;
+  values.reserve(positions.size());
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    values.push_back(benchmark.axes[i].value_at(positions[i]));
+  }
+  return values;
 }
 
 std::uint64_t configuration_at(const benchmark_record &benchmark,
@@ -95,7 +121,9 @@ std::uint64_t configuration_at(const benchmark_record &benchmark,
   const auto &axes = benchmark.axes;
   std::uint64_t configuration = 0;
   const auto add_digit = [&](std::size_t i) {
-    configuration = configuration * axes[i].size() + positions[i];
+    if (zip_leader(benchmark, i) == i) {
+      configuration = configuration * axes[i].size() + positions[i];
+    }
   };
   std::size_t type_axes = 0;
   while (type_axes < axes.size() && axes[type_axes].kind == axis_kind::type) {
@@ -129,6 +157,16 @@ std::string state_name(const benchmark_record &benchmark, std::optional<int> dev
         .append(each.label_at(positions[i]));
   }
   return name;
+}
+
+void for_each_state_name(const benchmark_record &benchmark,
+                         const std::function<void(const std::string &)> &visit) {
+  const auto count = planned_count(benchmark);
+  for (const auto device : device_slots(benchmark)) {
+    for (std::uint64_t i = 0; i < count; ++i) {
+      visit(state_name(benchmark, device, axis_positions(benchmark, planned_at(benchmark, i))));
+    }
+  }
 }
 
 std::string short_description(const std::string &name_of_benchmark,

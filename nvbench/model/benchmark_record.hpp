@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,9 +26,14 @@ struct benchmark_record {
   foreign_settings foreign{};
   /// The configurations that run, rising. Unset means all.
   std::optional<std::vector<std::uint64_t>> planned{};
+  bool has_predicate = false;
+  std::vector<std::string> tags{};
 };
 
-/// Combinations of axis values. It saturates rather than overflows.
+/// The first axis of the zip that axis `index` is in, or else `index`.
+std::size_t zip_leader(const benchmark_record &benchmark, std::size_t index);
+
+/// Combinations of axis values, with a zip as one axis. It saturates rather than overflows.
 std::uint64_t configuration_count(const benchmark_record &benchmark);
 
 /// Throws `usage_error` past `max_candidates` combinations.
@@ -48,9 +54,13 @@ std::vector<std::optional<int>> device_slots(const benchmark_record &benchmark);
 std::uint64_t state_count(const benchmark_record &benchmark);
 
 /// Each axis's position in configuration number `configuration`. The first value axis varies
-/// fastest, then the other value axes, then the type axes from last to first.
+/// fastest, then the other value axes, then the type axes from last to first. A zip varies as its
+/// first axis.
 std::vector<std::size_t> axis_positions(const benchmark_record &benchmark,
                                         std::uint64_t configuration);
+
+/// Each axis's value in that configuration.
+std::vector<value> axis_values(const benchmark_record &benchmark, std::uint64_t configuration);
 
 /// The inverse of `axis_positions`.
 std::uint64_t configuration_at(const benchmark_record &benchmark,
@@ -63,6 +73,10 @@ std::size_t type_config_index(const benchmark_record &benchmark,
 /// As `Device=0 T=I32 N=2^20`.
 std::string state_name(const benchmark_record &benchmark, std::optional<int> device,
                        const std::vector<std::size_t> &positions);
+
+/// Visits the name of each planned state, in sweep order.
+void for_each_state_name(const benchmark_record &benchmark,
+                         const std::function<void(const std::string &)> &visit);
 
 /// As `copy [Device=0 T=I32 N=2^20]`.
 std::string short_description(const std::string &name_of_benchmark,

@@ -76,6 +76,7 @@ struct source_record {
   std::vector<std::string> args;
   version_record version;
   std::vector<context_record> contexts;
+  std::optional<std::uint32_t> shuffle_seed{};
 };
 
 struct run_record {
@@ -89,6 +90,8 @@ struct run_record {
   /// Only merged results have these. Their own arguments, version and context then hold what all
   /// of the sources share.
   std::vector<source_record> sources{};
+  /// Unset for a run in sweep order.
+  std::optional<std::uint32_t> shuffle_seed{};
 };
 
 /// Empty for an id that no device has.
@@ -113,7 +116,7 @@ using state_visitor = std::function<void(const state_record &)>;
 /// A run whose states need not fit in memory: a report reads them as often as it likes.
 struct results {
   const run_record *run = nullptr;
-  /// Visits one benchmark's finished states, in the order in which they ran.
+  /// Visits one benchmark's finished states, in sweep order.
   std::function<void(std::size_t benchmark, const state_visitor &)> for_each_state;
   tally counts;
   /// Why some planned states have no result; empty for a whole run.

@@ -96,6 +96,7 @@ private:
   void write_axis(const model::axis &written) {
     m_json.key("name").write(written.name);
     m_json.key("isPowerOfTwo").write(written.is_power_of_two);
+    m_json.key("zip").write(written.zip);
     m_json.key("labels").array(page_layout, [&] {
       for (std::size_t position = 0; position < written.size(); ++position) {
         m_json.write(written.label_at(position));

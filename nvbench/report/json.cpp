@@ -59,6 +59,9 @@ void write_context(json_writer &json, const model::context_record &context) {
 template <typename Run>
 void write_origin(json_writer &json, const Run &run) {
   json.key("argv").write_all(run.args);
+  if (run.shuffle_seed) {
+    json.key("shuffle_seed").write(*run.shuffle_seed);
+  }
   json.key("version").object(lines, [&] { write_versions(json, run.version); });
   write_context(json.key("context"), run.contexts.front());
   json.key("resumed_contexts").array(lines, [&] {
@@ -146,9 +149,21 @@ void write_axes(json_writer &json, const model::benchmark_record &benchmark,
       json.key("name").write(written.name);
       json.key("type").write(model::kind_name(written.kind));
       json.key("flags").write(written.is_power_of_two ? "pow2" : "");
+      if (written.zip != 0) {
+        json.key("zip").write(written.zip);
+      }
+      if (written.is_repetition) {
+        json.key("is_repetition").write(true);
+      }
       json.key("values").array(lines, [&] { write_axis_values(json, written, inactive); });
     });
   });
+}
+
+void write_tag_list(json_writer &json, const model::benchmark_record &benchmark) {
+  if (!benchmark.tags.empty()) {
+    json.key("tags").write_all(benchmark.tags);
+  }
 }
 
 } // namespace
@@ -164,7 +179,12 @@ void write_json(text_sink &out, const model::results &results, const side_file_w
     write_settings(json, benchmark.chosen, benchmark.foreign);
     json.key("is_cpu_only").write(benchmark.is_cpu_only);
     json.key("devices").write_all(model::device_ids(benchmark));
+    write_tag_list(json, benchmark);
     write_axes(json, benchmark, inactive_types::marked);
+    // A merge needs this to tell what is left undone from what was never to run.
+    if (benchmark.planned && !results.partial_reason.empty()) {
+      json.key("planned_configurations").write_all(*benchmark.planned);
+    }
     json.key("states").array(lines, [&] {
       results.for_each_state(
           index, [&](const model::state_record &state) { states.write(benchmark, state); });
@@ -190,7 +210,14 @@ void write_json_benchmark_list(text_sink &out,
                   json.object(lines, [&] {
                     json.key("name").write(benchmark.name);
                     json.key("index").write(benchmark.index);
+                    write_tag_list(json, benchmark);
                     write_axes(json, benchmark, inactive_types::left_out);
+                    if (benchmark.planned) {
+                      json.key("state_names").array(lines, [&] {
+                        model::for_each_state_name(
+                            benchmark, [&](const std::string &name) { json.write(name); });
+                      });
+                    }
                   });
                 });
   });

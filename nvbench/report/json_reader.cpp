@@ -70,6 +70,9 @@ void read_origin(json_node stored, const device_records &devices, Run &run) {
   for (const auto arg : stored["argv"].elements()) {
     run.args.emplace_back(arg.text());
   }
+  if (const auto seed = stored["shuffle_seed"]) {
+    run.shuffle_seed = static_cast<std::uint32_t>(seed.count(UINT32_MAX));
+  }
   run.version = read_version(stored["version"]["nvbench"]);
   run.contexts.push_back(read_context(stored["context"], devices));
   for (const auto each : stored["resumed_contexts"].elements()) {

@@ -2,6 +2,9 @@
 
 #include <nvbench/report/escape.hpp>
 
+#include <algorithm>
+#include <utility>
+
 namespace nvbench::report {
 namespace {
 
@@ -39,9 +42,18 @@ void write_device(text_sink &out, const model::device_record &device) {
   out << "\n";
 }
 
-void write_axis(text_sink &out, const model::axis &listed) {
+void write_axis(text_sink &out, const model::benchmark_record &benchmark, std::size_t index) {
+  const auto &listed = benchmark.axes[index];
   out << "* " << markdown_code(listed.name) << " : " << model::kind_name(listed.kind)
-      << (listed.is_power_of_two ? " [pow2]\n" : "\n");
+      << (listed.is_power_of_two ? " [pow2]" : "");
+  if (const auto leader = model::zip_leader(benchmark, index); leader != index) {
+    out << ", zipped with " << markdown_code(benchmark.axes[leader].name);
+  }
+  const char *lead = ", and only on request ";
+  for (const auto &each : listed.on_request) {
+    out << std::exchange(lead, ", ") << markdown_code(each);
+  }
+  out << "\n";
   for (std::size_t position = 0; position < listed.size(); ++position) {
     out << "  * " << markdown_code(listed.input_string_at(position));
     if (const auto description = listed.description_at(position); !description.empty()) {
@@ -49,6 +61,29 @@ void write_axis(text_sink &out, const model::axis &listed) {
     }
     out << "\n";
   }
+}
+
+void write_tags(text_sink &out, const std::vector<std::string> &tags) {
+  const char *lead = "Tags: ";
+  for (const auto &tag : tags) {
+    out << std::exchange(lead, ", ") << markdown_code(tag);
+  }
+  out << (tags.empty() ? "" : "\n\n");
+}
+
+/// Where the axes do not tell which states run.
+void write_sparse_states(text_sink &out, const model::benchmark_record &benchmark) {
+  const auto is_zipped = [](const model::axis &each) { return each.zip != 0; };
+  const auto count = model::planned_count(benchmark);
+  if (count == 0 || count > model::max_states || benchmark.axes.empty() ||
+      (!benchmark.planned &&
+       std::none_of(benchmark.axes.begin(), benchmark.axes.end(), is_zipped))) {
+    return;
+  }
+  out << "### States\n\n";
+  model::for_each_state_name(
+      benchmark, [&](const std::string &name) { out << "* " << markdown_code(name) << "\n"; });
+  out << "\n";
 }
 
 } // namespace
@@ -62,17 +97,24 @@ void write_device_list(text_sink &out, const std::vector<model::device_record> &
 
 void write_benchmark_list(text_sink &out, const std::vector<model::benchmark_record> &benchmarks) {
   out << "# Benchmarks\n\n";
+  // A double cannot wrap round.
+  double total = 0;
   for (const auto &benchmark : benchmarks) {
+    const auto count = model::state_count(benchmark);
+    total += static_cast<double>(count);
     out.print("## [{}] {} ({} configurations)\n\n", benchmark.index, markdown_code(benchmark.name),
-              model::state_count(benchmark));
+              count);
+    write_tags(out, benchmark.tags);
     if (!benchmark.axes.empty()) {
       out << "### Axes\n\n";
-      for (const auto &each : benchmark.axes) {
-        write_axis(out, each);
+      for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+        write_axis(out, benchmark, i);
       }
       out << "\n";
     }
+    write_sparse_states(out, benchmark);
   }
+  out.print("States that would run: {:.0f}.\n", total);
 }
 
 } // namespace nvbench::report

@@ -145,7 +145,11 @@ void write_markdown_preamble(text_sink &out, const model::run_record &run) {
     }
   }
   write_device_list(out, shown);
-  out << "# Log\n\n```\n";
+  out << "# Log\n\n";
+  if (run.shuffle_seed) {
+    out.print("The states run in the order of `--shuffle {}`.\n\n", *run.shuffle_seed);
+  }
+  out << "```\n";
 }
 
 void write_log_start(text_sink &out, const model::run_record &run,

@@ -1,5 +1,6 @@
 #include <nvbench/report/merge.hpp>
 
+#include <nvbench/model/sparse.hpp>
 #include <nvbench/model/usage_error.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/merge_axes.hpp>
@@ -25,9 +26,13 @@ struct benchmark_part {
 
 /// Only benchmarks that agree in this can share a table.
 auto shape_of(const model::benchmark_record &benchmark) {
-  std::multiset<std::pair<std::string, model::axis_kind>> axes;
-  for (const auto &each : benchmark.axes) {
-    axes.emplace(each.name, each.kind);
+  std::multiset<std::tuple<std::string, model::axis_kind, std::set<std::string>>> axes;
+  for (std::size_t i = 0; i < benchmark.axes.size(); ++i) {
+    std::set<std::string> zip;
+    for (const auto member : model::zipped_with(benchmark, i)) {
+      zip.insert(benchmark.axes[member].name);
+    }
+    axes.emplace(benchmark.axes[i].name, benchmark.axes[i].kind, std::move(zip));
   }
   return std::tuple{benchmark.name, benchmark.is_cpu_only, axes};
 }
@@ -38,6 +43,24 @@ std::size_t index_of_axis(const model::benchmark_record &benchmark, const model:
     return each.name == like.name && each.kind == like.kind;
   };
   return static_cast<std::size_t>(std::find_if(axes.begin(), axes.end(), is_like) - axes.begin());
+}
+
+void add_cases_of(const std::vector<benchmark_part> &parts, model::benchmark_record &joined) {
+  sweep_index index{joined};
+  for (std::size_t leader = 0; leader < joined.axes.size(); ++leader) {
+    if (joined.axes[leader].zip == 0 || model::zip_leader(joined, leader) != leader) {
+      continue;
+    }
+    for (const auto &part : parts) {
+      const auto own = [&](std::size_t axis) -> const model::axis & {
+        return part.record->axes[index_of_axis(*part.record, joined.axes[axis])];
+      };
+      for (std::size_t position = 0; position < own(leader).size(); ++position) {
+        index.find_or_add_case(leader,
+                               [&](std::size_t axis) { return own(axis).value_at(position); });
+      }
+    }
+  }
 }
 
 class merger {
@@ -96,6 +119,7 @@ private:
       }
       each = union_of(axes);
     }
+    add_cases_of(parts, joined);
     if (model::configuration_count(joined) == UINT64_MAX) {
       throw model::usage_error{one_line(fmt::format(
           "The axes of '{}' would have too many combinations; merge fewer files.", joined.name))};
@@ -112,13 +136,9 @@ private:
 
   spot new_spot(const benchmark_part &part, const spot &old) {
     const auto &joined = m_merged.results.run.benchmarks.back();
-    const auto old_positions = model::axis_positions(*part.record, old.second);
-    std::vector<std::size_t> positions;
-    for (const auto &each : joined.axes) {
-      const auto i = index_of_axis(*part.record, each);
-      positions.push_back(
-          m_indices[positions.size()].find_or_add(part.record->axes[i].value_at(old_positions[i])));
-    }
+    const auto values = model::axis_values(*part.record, old.second);
+    const auto positions = m_index->find_or_add(
+        [&](std::size_t axis) { return values[index_of_axis(*part.record, joined.axes[axis])]; });
     return {old.first ? std::optional{m_numbers[part.input].device_ids.at(*old.first)}
                       : std::nullopt,
             model::configuration_at(joined, positions)};
@@ -127,7 +147,7 @@ private:
   void add_benchmark(const std::vector<benchmark_part> &parts) {
     auto &results = m_merged.results;
     auto &joined = results.run.benchmarks.emplace_back(joined_record(parts));
-    m_indices = std::vector<axis_index>(joined.axes.begin(), joined.axes.end());
+    m_index.emplace(joined);
 
     // An axis may list a value twice, so a state is known by its spot and its occurrence there.
     std::map<std::pair<spot, std::size_t>, std::pair<std::size_t, model::state_record *>> kept;
@@ -150,6 +170,14 @@ private:
     for (const auto &part : parts) {
       count_missing(part, filled);
     }
+    std::set<std::uint64_t> planned;
+    for (const auto &each : filled) {
+      planned.insert(each.second);
+    }
+    joined.planned.reset();
+    if (planned.size() != model::configuration_count(joined)) {
+      joined.planned.emplace(planned.begin(), planned.end());
+    }
     auto &states = results.states.emplace_back();
     states.reserve(kept.size());
     for (const auto &each : kept) {
@@ -164,10 +192,11 @@ private:
     }
     // Only an earlier merge can have more, and what is counted by then is enough to be partial.
     auto left = model::max_states;
-    const auto configurations = model::configuration_count(*part.record);
+    const auto configurations = model::planned_count(*part.record);
     for (const auto device : model::device_slots(*part.record)) {
       for (std::uint64_t i = 0; i < configurations && left != 0; ++i, --left) {
-        if (accounted_for.insert(new_spot(part, {device, i})).second) {
+        if (accounted_for.insert(new_spot(part, {device, model::planned_at(*part.record, i)}))
+                .second) {
           ++m_missing_by_input[part.input];
         }
       }
@@ -206,7 +235,7 @@ private:
   merged_results m_merged;
   std::vector<renumbering> m_numbers;
   /// Of the axes of the benchmark that is being joined.
-  std::vector<axis_index> m_indices;
+  std::optional<sweep_index> m_index;
   std::map<std::size_t, std::uint64_t> m_missing_by_input;
 };
 

@@ -45,12 +45,19 @@ model::axis union_of(const std::vector<const model::axis *> &parts) {
   model::axis joined;
   joined.name = parts.front()->name;
   joined.kind = parts.front()->kind;
+  joined.zip = parts.front()->zip;
+  joined.is_repetition = parts.front()->is_repetition;
   // The index takes this back at the first value that is no power of two.
   joined.is_power_of_two = std::any_of(parts.begin(), parts.end(),
                                        [](const auto *part) { return part->is_power_of_two; });
   axis_index index{joined};
   for (const auto *part : parts) {
     declare_types(joined, *part);
+  }
+  if (joined.zip != 0) {
+    return joined;
+  }
+  for (const auto *part : parts) {
     for (std::size_t position = 0; position < part->size(); ++position) {
       index.find_or_add(part->value_at(position));
     }

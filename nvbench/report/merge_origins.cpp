@@ -108,6 +108,7 @@ std::vector<renumbering> merge_origins(const std::vector<merge_input> &inputs,
     const auto &run = input.results.run;
     if (run.sources.empty()) {
       sources.push_back({input.file, run.args, run.version, run.contexts});
+      sources.back().shuffle_seed = run.shuffle_seed;
     }
     sources.insert(sources.end(), run.sources.begin(), run.sources.end());
   }

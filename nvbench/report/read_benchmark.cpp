@@ -1,5 +1,6 @@
 #include <nvbench/report/read_benchmark.hpp>
 
+#include <nvbench/model/sparse.hpp>
 #include <nvbench/report/stored_axis.hpp>
 
 #include <fmt/format.h>
@@ -29,6 +30,8 @@ model::axis read_axis(json_node stored) {
   read.name = stored["name"].text();
   read.kind = read_named(stored["type"], axis_kind::string, model::kind_name);
   read.is_power_of_two = read.kind == axis_kind::int64 && stored["flags"].text_or_empty() == "pow2";
+  read.zip = stored["zip"] ? stored["zip"].count() : 0;
+  read.is_repetition = stored["is_repetition"] && stored["is_repetition"].truth();
   for (const auto each : stored["values"].elements()) {
     if (read.kind == axis_kind::type) {
       if (!each["is_active"] || each["is_active"].truth()) {
@@ -47,6 +50,31 @@ model::axis read_axis(json_node stored) {
   return read;
 }
 
+/// A file lists each type once, so the cases of a merged zip may not line up. As plain axes they
+/// still hold every state.
+void unzip_uneven_axes(model::benchmark_record &benchmark) {
+  auto &axes = benchmark.axes;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (axes[i].size() != axes[model::zip_leader(benchmark, i)].size()) {
+      for (const auto member : model::zipped_with(benchmark, i)) {
+        axes[member].zip = 0;
+      }
+    }
+  }
+}
+
+void read_planned(json_node stored, model::benchmark_record &benchmark) {
+  if (stored) {
+    const auto count = model::configuration_count(benchmark);
+    auto &planned = benchmark.planned.emplace();
+    for (const auto each : stored.elements()) {
+      if (planned.emplace_back(each.count()) >= count) {
+        each.refuse("is not a combination of the axes");
+      }
+    }
+  }
+}
+
 bool has_type_of(const model::axis &of, const model::value &held) {
   return model::type_name(held) ==
          (of.kind == axis_kind::type ? "string" : model::kind_name(of.kind));
@@ -54,17 +82,17 @@ bool has_type_of(const model::axis &of, const model::value &held) {
 
 void place_on_axes(json_node stored, model::benchmark_record &benchmark,
                    std::vector<unplaced_state> &states) {
-  std::vector<axis_index> indices(benchmark.axes.begin(), benchmark.axes.end());
+  sweep_index index{benchmark};
   std::vector<std::vector<std::size_t>> positions;
   for (const auto &state : states) {
     const auto &values = state.axis_values;
     const auto refuse = [&](std::string_view clause) {
       stored["states"].refuse(fmt::format("has at index {} a state {}", positions.size(), clause));
     };
-    if (values.size() != indices.size()) {
-      refuse(fmt::format("with {} axis values for {} axes", values.size(), indices.size()));
+    if (values.size() != benchmark.axes.size()) {
+      refuse(fmt::format("with {} axis values for {} axes", values.size(), benchmark.axes.size()));
     }
-    std::vector<std::size_t> found;
+    std::vector<const model::value *> found;
     for (const auto &each : benchmark.axes) {
       const auto held = std::find_if(values.begin(), values.end(),
                                      [&](const auto &entry) { return entry.name == each.name; });
@@ -72,9 +100,9 @@ void place_on_axes(json_node stored, model::benchmark_record &benchmark,
         refuse(fmt::format("with no {} value for the axis '{:.60}'", model::kind_name(each.kind),
                            each.name));
       }
-      found.push_back(indices[found.size()].find_or_add(held->value));
+      found.push_back(&held->value);
     }
-    positions.push_back(std::move(found));
+    positions.push_back(index.find_or_add([&](std::size_t axis) { return *found[axis]; }));
   }
   const auto configurations = model::configuration_count(benchmark);
   if (configurations == UINT64_MAX) {
@@ -83,10 +111,8 @@ void place_on_axes(json_node stored, model::benchmark_record &benchmark,
   for (std::size_t i = 0; i < states.size(); ++i) {
     // Where an axis lists a value twice, only the states' order tells which of the two one had.
     const auto in_order = i % configurations;
-    auto firsts = model::axis_positions(benchmark, in_order);
-    for (std::size_t k = 0; k < firsts.size(); ++k) {
-      firsts[k] = indices[k].find_or_add(benchmark.axes[k].value_at(firsts[k]));
-    }
+    const auto values = model::axis_values(benchmark, in_order);
+    const auto firsts = index.find_or_add([&](std::size_t axis) { return values[axis]; });
     states[i].record.place.configuration =
         firsts == positions[i] ? in_order : model::configuration_at(benchmark, positions[i]);
   }
@@ -154,7 +180,12 @@ void read_benchmark(json_node stored, std::vector<unplaced_state> states, stored
   }
   std::stable_partition(benchmark.axes.begin(), benchmark.axes.end(),
                         [](const auto &each) { return each.kind == axis_kind::type; });
+  unzip_uneven_axes(benchmark);
   place_on_axes(stored, benchmark, states);
+  read_planned(stored["planned_configurations"], benchmark);
+  for (const auto tag : stored["tags"].elements()) {
+    benchmark.tags.emplace_back(tag.text());
+  }
   place_on_devices(stored, benchmark, states);
 
   auto &placed = results.states.emplace_back();

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <nvbench/model/axis.hpp>
+#include <nvbench/model/benchmark_record.hpp>
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -23,11 +25,32 @@ public:
   std::size_t find_or_add(const model::value &wanted);
 
 private:
-  void add(const model::value &added);
-
   model::axis *m_axis;
   /// By exact text.
   std::unordered_map<std::string, std::size_t> m_positions;
+};
+
+/// The same for all axes of a benchmark, where zipped axes are found and extended together.
+class sweep_index {
+public:
+  using value_source = std::function<model::value(std::size_t axis)>;
+
+  explicit sweep_index(model::benchmark_record &indexed);
+
+  /// Each axis's position.
+  std::vector<std::size_t> find_or_add(const value_source &value_of);
+  /// The position in the one zip that begins with axis `leader`.
+  std::size_t find_or_add_case(std::size_t leader, const value_source &value_of);
+
+private:
+  struct zip {
+    std::vector<std::size_t> members;
+    std::map<std::vector<std::string>, std::size_t> positions;
+  };
+
+  model::benchmark_record *m_benchmark;
+  std::map<std::size_t, axis_index> m_single_axes;
+  std::map<std::size_t, zip> m_zips;
 };
 
 } // namespace nvbench::report

@@ -134,15 +134,17 @@ private:
   NVBENCH_TRANSFER(state_record, place, chosen, outcome, reason, warnings, elements, bytes,
                    summaries, measurements, foreign, source)
   NVBENCH_TRANSFER(declared_type, input_string, description)
-  NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels)
+  NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels,
+                   zip, on_request, is_repetition)
   NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen, foreign,
-                   planned)
+                   planned, has_predicate, tags)
   NVBENCH_TRANSFER(device_record, id, name, uuid, pci_bus_id, has_ecc, properties)
   NVBENCH_TRANSFER(context_record, date, host, system, cpu, driver, driver_cuda, toolkit, devices,
                    first_state)
   NVBENCH_TRANSFER(version_record, number, git_branch, git_sha, git_version, git_is_dirty)
-  NVBENCH_TRANSFER(source_record, file, args, version, contexts)
-  NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources)
+  NVBENCH_TRANSFER(source_record, file, args, version, contexts, shuffle_seed)
+  NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources,
+                   shuffle_seed)
   NVBENCH_TRANSFER(output_request, format, destination)
   NVBENCH_TRANSFER(identity, build, arguments, plan)
   NVBENCH_TRANSFER(report_request, outputs, journal, is_quiet, has_color, allows_failures,

@@ -1,5 +1,6 @@
 #include <nvbench/run/journal.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace nvbench::run {
@@ -36,7 +37,7 @@ bool journal::load() {
     case entry_kind::request: decode(bytes, m_labels, m_request); break;
     case entry_kind::run:
       decode(bytes, m_labels, m_run);
-      m_offsets_by_benchmark.resize(m_run.benchmarks.size());
+      m_states_by_benchmark.resize(m_run.benchmarks.size());
       break;
     case entry_kind::context: decode(bytes, m_labels, m_run.contexts.emplace_back()); break;
     case entry_kind::baseline: m_baseline = bytes; break;
@@ -56,7 +57,7 @@ bool journal::load() {
 
 void journal::begin(const identity &owner, model::run_record run, model::report_request request) {
   m_run = std::move(run);
-  m_offsets_by_benchmark.resize(m_run.benchmarks.size());
+  m_states_by_benchmark.resize(m_run.benchmarks.size());
   m_file.continue_at(journal_file::first_offset());
   append_entry(entry_kind::identity, owner);
   redirect(std::move(request));
@@ -64,7 +65,13 @@ void journal::begin(const identity &owner, model::run_record run, model::report_
 }
 
 void journal::note_state(const model::state_record &record, std::uint64_t offset) {
-  m_offsets_by_benchmark.at(record.place.benchmark).push_back(offset);
+  const auto &place = record.place;
+  const auto &benchmark = m_run.benchmarks.at(place.benchmark);
+  const auto slots = model::device_slots(benchmark);
+  const auto pass = static_cast<std::uint64_t>(std::find(slots.begin(), slots.end(), place.device) -
+                                               slots.begin());
+  m_states_by_benchmark[place.benchmark].push_back(
+      {pass * model::configuration_count(benchmark) + place.configuration, offset});
   ++m_counts[record.outcome];
 }
 
@@ -94,8 +101,13 @@ void journal::keep_baseline(std::string bytes) {
 
 void journal::for_each_state(std::size_t benchmark, const model::state_visitor &visit) {
   model::state_record state;
-  for (auto offset : m_offsets_by_benchmark.at(benchmark)) {
-    const auto entry = m_file.read(offset);
+  auto &stored = m_states_by_benchmark.at(benchmark);
+  const auto is_earlier = [](const auto &a, const auto &b) { return a.rank < b.rank; };
+  if (!std::is_sorted(stored.begin(), stored.end(), is_earlier)) {
+    std::sort(stored.begin(), stored.end(), is_earlier);
+  }
+  for (auto each : stored) {
+    const auto entry = m_file.read(each.offset);
     if (!entry) {
       throw std::runtime_error{"the journal was changed while the run was using it"};
     }

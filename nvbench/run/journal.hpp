@@ -40,10 +40,17 @@ public:
   [[nodiscard]] const model::tally &get_counts() const { return m_counts; }
   [[nodiscard]] const journal_file &get_file() const { return m_file; }
 
+  /// In sweep order, also after a shuffle.
   void for_each_state(std::size_t benchmark, const model::state_visitor &visit);
 
 private:
   enum class entry_kind : char { identity, request, run, context, label, state, baseline };
+
+  struct stored_state {
+    /// Its place in its benchmark's sweep.
+    std::uint64_t rank;
+    std::uint64_t offset;
+  };
 
   template <typename Record>
   std::uint64_t append_entry(entry_kind kind, const Record &record);
@@ -55,7 +62,7 @@ private:
   std::string m_baseline;
   model::tally m_counts;
   label_numbers m_labels;
-  std::vector<std::vector<std::uint64_t>> m_offsets_by_benchmark;
+  std::vector<std::vector<stored_state>> m_states_by_benchmark;
   std::string m_entry;
 };
 

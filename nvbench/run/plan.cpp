@@ -27,16 +27,20 @@ void check_declaration(const model::benchmark_record &benchmark, std::string_vie
   }
 }
 
+void check_state_count(std::uint64_t states, const model::benchmark_record &benchmark) {
+  if (states > model::max_states) {
+    throw model::usage_error{fmt::format(
+        "With '{}' the run has more than the limit of {} states; select fewer with -b, -a or -d.",
+        benchmark.name, model::max_states)};
+  }
+}
+
 std::vector<model::planned_state>
 make_plan(const std::vector<model::benchmark_record> &benchmarks) {
   std::uint64_t total = 0;
   for (const auto &benchmark : benchmarks) {
     total += std::min(model::state_count(benchmark), model::max_states + 1);
-    if (total > model::max_states) {
-      throw model::usage_error{fmt::format(
-          "With '{}' the run has more than the limit of {} states; select fewer with -b, -a or -d.",
-          benchmark.name, model::max_states)};
-    }
+    check_state_count(total, benchmark);
   }
 
   std::vector<model::planned_state> plan;

@@ -16,7 +16,14 @@ void check_declaration(const model::benchmark_record &benchmark, std::string_vie
 /// differ in them.
 void keep_shard(std::vector<model::benchmark_record> &benchmarks, model::shard share);
 
-/// Every state, in running order. Throws `usage_error`, before allocating, past `max_states`.
+/// Throws `usage_error` if `states`, counted up to and with `benchmark`, pass `max_states`.
+void check_state_count(std::uint64_t states, const model::benchmark_record &benchmark);
+
+/// Every state, in sweep order. Throws `usage_error`, before allocating, past `max_states`.
 std::vector<model::planned_state> make_plan(const std::vector<model::benchmark_record> &benchmarks);
+
+/// The result depends on the seed and the states, and not on their present order.
+void shuffle_plan(std::vector<model::planned_state> &plan,
+                  const std::vector<model::benchmark_record> &benchmarks, std::uint32_t seed);
 
 } // namespace nvbench::run

@@ -37,6 +37,7 @@ void keep_shard(std::vector<model::benchmark_record> &benchmarks, model::shard s
   auto turn = stable_hash(benchmarks.front().name) % share.count;
   for (auto &benchmark : benchmarks) {
     model::check_candidate_count(benchmark);
+    check_state_count(model::planned_count(benchmark) / share.count, benchmark);
     const auto deck = deck_of(benchmark);
     auto &kept = benchmark.planned.emplace();
     for (std::size_t i = 0; i < deck.size(); ++i) {

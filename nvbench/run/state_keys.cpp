@@ -28,7 +28,8 @@ state_keys::state_keys(const model::benchmark_record &benchmark)
     for (std::size_t position = 0; position < keys.size(); ++position) {
       const auto held = axis.value_at(position);
       keys[position].hash = scrambled(name_hash + stable_hash(model::to_text(held)));
-      if (const auto *integer = std::get_if<std::int64_t>(&held)) {
+      if (const auto *integer = std::get_if<std::int64_t>(&held);
+          integer != nullptr && !axis.is_repetition) {
         keys[position].size = std::max(1.0, std::abs(static_cast<double>(*integer)));
       }
     }

@@ -169,6 +169,10 @@ int ab(const invocation &call) {
   if (limits.rounds < static_cast<std::int64_t>(compare::min_rounds)) {
     cli::refuse("A verdict takes at least {} rounds; raise --max-rounds", compare::min_rounds);
   }
+  if (has_flag(given->passed_on, "--repetitions")) {
+    cli::refuse("{} repeats each state itself, in fresh processes; leave out --repetitions",
+                call.name);
+  }
   std::for_each(given->operands.begin(), given->operands.end(), check_program);
   outputs.check_outputs(given->options, given->operands);
 

@@ -47,6 +47,10 @@ std::set<std::string> values_of(const model::benchmark_record &benchmark, const 
 void add_axis_flags(const model::benchmark_record &before, const model::benchmark_record &after,
                     const wanted_values &wanted, std::vector<std::string> &words) {
   for (const auto &axis : after.axes) {
+    // A list for a zipped axis could clash with the user's own for its partners.
+    if (axis.zip != 0) {
+      continue;
+    }
     const auto named = wanted.find(axis.name);
     auto shared = values_of(before, axis.name);
     std::vector<std::string> values;
@@ -77,10 +81,19 @@ std::optional<std::string> selector_at(const std::vector<std::string> &args, std
 
 } // namespace
 
+bool has_flag(const std::vector<std::string> &args, std::string_view flag) {
+  return std::any_of(args.begin(), args.end(),
+                     [&](std::string_view word) { return word.substr(0, word.find('=')) == flag; });
+}
+
 std::vector<std::string> narrowed_arguments(const std::vector<std::string> &args,
                                             const model::run_record &reference,
                                             const model::run_record &candidate,
                                             const std::vector<compare::occurrence> &undecided) {
+  // Fewer states would be dealt to other shards.
+  if (has_flag(args, "--shard")) {
+    return args;
+  }
   std::map<std::string, wanted_values> wanted;
   for (const auto &[run, state] : undecided) {
     const auto &benchmark = run->run.benchmarks.at(state->place.benchmark);

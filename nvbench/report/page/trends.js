@@ -63,7 +63,11 @@ class Trend {
     this.states = benchmark.states.filter(
       (state) => state.cells && Number.isFinite(this.xOf(state)),
     );
-    this.others = benchmark.dimensions.filter((each) => each !== along && each.labels.length > 1);
+    // Where each value has one case, the axes zipped with this one add nothing to it.
+    const zip = new Set(along.labels).size === along.labels.length && along.zip;
+    this.others = benchmark.dimensions.filter(
+      (each) => each !== along && each.labels.length > 1 && !(zip && each.zip === zip),
+    );
     this.choices = plottableColumns(benchmark);
     this.plotted = this.choices.map(() => 0);
     this.fixed = this.fixEnoughDimensions();
