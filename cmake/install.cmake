@@ -25,5 +25,6 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/nvbench-config.cmake.in"
 write_basic_package_version_file("${generated}/nvbench-config-version.cmake"
   COMPATIBILITY SameMajorVersion)
 install(FILES "${generated}/nvbench-config.cmake" "${generated}/nvbench-config-version.cmake"
+  "${CMAKE_CURRENT_LIST_DIR}/smoke_test.cmake"
   DESTINATION "${package_folder}")
 install(EXPORT nvbench-targets NAMESPACE nvbench:: DESTINATION "${package_folder}")

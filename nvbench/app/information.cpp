@@ -3,6 +3,7 @@
 #include <nvbench/app/metrics.hpp>
 #include <nvbench/app/sweep.hpp>
 #include <nvbench/app/write_output.hpp>
+#include <nvbench/cli/completion.hpp>
 #include <nvbench/cli/help.hpp>
 #include <nvbench/model/build_info.hpp>
 #include <nvbench/model/usage_error.hpp>
@@ -11,6 +12,7 @@
 #include <nvbench/run/context.hpp>
 #include <nvbench/version.cuh>
 
+#include <cerrno>
 #include <cstdio>
 #include <system_error>
 
@@ -27,6 +29,9 @@ void write_information(report::text_sink &out, const cli::options &parsed,
   case cli::action::version:
     out.print("NVBench v{}.{}.{} ({}:{})\n", NVBENCH_VERSION_MAJOR, NVBENCH_VERSION_MINOR,
               NVBENCH_VERSION_PATCH, model::build.git_branch, model::build.git_version);
+    break;
+  case cli::action::completion:
+    out << cli::completion_script(parsed.shell, program_invocation_short_name);
     break;
   case cli::action::list:
     report::write_device_list(out, all_devices());
@@ -47,7 +52,8 @@ void write_information(report::text_sink &out, const cli::options &parsed,
 void print_information(const cli::options &parsed,
                        const option_parser::benchmark_vector &benchmarks) {
   const auto asked = parsed.asked;
-  if (asked == cli::action::jsonlist_benches || asked == cli::action::jsonlist_devices) {
+  if (asked == cli::action::jsonlist_benches || asked == cli::action::jsonlist_devices ||
+      asked == cli::action::completion) {
     run::divert_stdout();
   }
   std::fflush(stdout);

@@ -5,8 +5,10 @@
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/app/information.hpp>
 #include <nvbench/app/sweep.hpp>
+#include <nvbench/cli/completion.hpp>
 #include <nvbench/cli/selection.hpp>
 #include <nvbench/model/access.hpp>
+#include <nvbench/run/system.hpp>
 
 #include <cstdlib>
 
@@ -23,7 +25,7 @@ struct parser_data {
 
 namespace {
 
-option_parser::benchmark_vector select_copies(const cli::options &parsed) {
+std::vector<model::benchmark_record> registered_records() {
   const auto &registered = benchmark_manager::get().get_benchmarks();
   std::vector<model::benchmark_record> records;
   records.reserve(registered.size());
@@ -31,8 +33,20 @@ option_parser::benchmark_vector select_copies(const cli::options &parsed) {
     records.push_back(access::to_record(*benchmark));
     records.back().index = records.size() - 1;
   }
+  return records;
+}
+
+/// What the program has printed so far is no part of the answer.
+[[noreturn]] void answer_shell(const std::vector<std::string> &args) {
+  run::divert_stdout();
+  run::write_all(run::real_stdout(), cli::complete(args, registered_records()));
+  std::exit(app::exit_status::success);
+}
+
+option_parser::benchmark_vector select_copies(const cli::options &parsed) {
+  const auto &registered = benchmark_manager::get().get_benchmarks();
   option_parser::benchmark_vector copies;
-  for (auto &record : cli::select_benchmarks(parsed, records)) {
+  for (auto &record : cli::select_benchmarks(parsed, registered_records())) {
     auto &copy =
         *copies.emplace_back(std::make_unique<benchmark_base>(*registered.at(record.index)));
     access::assign(copy, std::move(record));
@@ -89,6 +103,9 @@ void option_parser::parse(int argc, char const *const argv[]) {
 }
 
 void option_parser::parse(const std::vector<std::string> &args) {
+  if (cli::asks_to_complete(args)) {
+    detail::answer_shell(args);
+  }
   m_data->sweep.reset();
   m_data->parsed = cli::parse_options(args);
   m_data->args = args;

@@ -1,6 +1,7 @@
 #include <nvbench/app/reporter.hpp>
 
 #include <nvbench/app/destination.hpp>
+#include <nvbench/app/terminal.hpp>
 #include <nvbench/app/write_output.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/markdown.hpp>
@@ -13,8 +14,9 @@ namespace nvbench::app {
 reporter::reporter(const model::report_request &request, const model::run_record &run)
     : m_request{request}, m_run{run} {
   for (const auto &each : request.outputs) {
-    m_outputs.push_back({each, each.format == model::output_format::markdown &&
-                                   stream_descriptor(each.destination)});
+    const auto stream = stream_descriptor(each.destination);
+    m_outputs.push_back({each, each.format == model::output_format::markdown && stream,
+                         stream && shows_color(request.has_color, *stream)});
   }
 }
 
@@ -35,10 +37,13 @@ void reporter::attempt(output &target, const std::function<void()> &action) {
   }
 }
 
-void reporter::print_live(const std::function<void(report::text_sink &)> &print) {
+void reporter::print_live(const std::function<void(report::text_sink &, bool)> &print) {
   for (auto &each : m_outputs) {
     if (each.is_live) {
-      attempt(each, [&] { print_to(*stream_descriptor(each.destination), print); });
+      attempt(each, [&] {
+        print_to(*stream_descriptor(each.destination),
+                 [&](auto &out) { print(out, each.has_color); });
+      });
     }
   }
 }
@@ -53,24 +58,26 @@ void reporter::tell_unlogged(const std::string &line) const {
 }
 
 void reporter::print_preamble() {
-  print_live([&](auto &out) { report::write_markdown_preamble(out, m_run); });
+  print_live([&](auto &out, bool) { report::write_markdown_preamble(out, m_run); });
 }
 
 void reporter::print_start(const model::planned_state &place, std::uint64_t position) {
-  print_live([&](auto &out) {
-    report::write_log_start(out, m_run, place, position, m_request.has_color);
+  print_live([&](auto &out, bool has_color) {
+    report::write_log_start(out, m_run, place, position, has_color);
   });
 }
 
 void reporter::print_outcome(const model::state_record &state) {
-  print_live([&](auto &out) { report::write_log_outcome(out, state, m_request.has_color); });
+  print_live([&](auto &out, bool has_color) { report::write_log_outcome(out, state, has_color); });
   if (state.outcome == model::status::failed) {
     tell_unlogged(
         fmt::format("Fail: {}: {}", model::short_description(m_run, state.place), state.reason));
   }
 }
 
-void reporter::print_epilogue() { print_live(report::write_log_end); }
+void reporter::print_epilogue() {
+  print_live([](auto &out, bool) { report::write_log_end(out); });
+}
 
 void reporter::write_files(const model::results &results) {
   for (auto &each : m_outputs) {
@@ -91,7 +98,8 @@ void reporter::write_results(const model::results &results) {
       attempt(each, [&] { write_output(each, results); });
     }
   }
-  print_live([&](auto &out) { report::write_markdown_results(out, results, m_request.has_color); });
+  print_live(
+      [&](auto &out, bool has_color) { report::write_markdown_results(out, results, has_color); });
   if (!m_request.is_quiet || results.counts[model::status::failed] != 0 ||
       !results.partial_reason.empty()) {
     tell_unlogged(report::closing_line(results));

@@ -37,11 +37,12 @@ public:
 private:
   struct output : model::output_request {
     bool is_live = false;
+    bool has_color = false;
     bool has_failed = false;
   };
 
   static void attempt(output &target, const std::function<void()> &action);
-  void print_live(const std::function<void(report::text_sink &)> &print);
+  void print_live(const std::function<void(report::text_sink &, bool has_color)> &print);
   /// Says on standard error what no live log shows.
   void tell_unlogged(const std::string &line) const;
 

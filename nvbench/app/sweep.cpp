@@ -6,6 +6,7 @@
 #include <nvbench/app/open_baseline.hpp>
 #include <nvbench/app/open_journal.hpp>
 #include <nvbench/app/output_check.hpp>
+#include <nvbench/app/pacer.hpp>
 #include <nvbench/app/startup.hpp>
 #include <nvbench/main.cuh>
 #include <nvbench/measure/machine_state.hpp>
@@ -14,6 +15,7 @@
 #include <nvbench/run/context.hpp>
 #include <nvbench/run/hang_watchdog.hpp>
 #include <nvbench/run/plan.hpp>
+#include <nvbench/run/process_image.hpp>
 #include <nvbench/run/recovery.hpp>
 #include <nvbench/run/run_states.hpp>
 
@@ -122,7 +124,9 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
              const option_parser::benchmark_vector &benchmarks)
     : m_parsed{parsed},
       m_benchmarks{benchmarks},
-      m_allows_restart{is_first_sweep() && parsed.allows_restart} {
+      m_is_first{is_first_sweep()},
+      m_allows_restart{m_is_first && parsed.allows_restart},
+      m_start{m_is_first ? 0 : run::process_image::get().age()} {
   auto request = plan_outputs(parsed);
   model::run_record run{args, {}, checked_records(benchmarks, parsed.shard)};
   m_plan = run::make_plan(run.benchmarks);
@@ -210,9 +214,11 @@ void sweep::print_preamble() {
 
 void sweep::run() {
   bool is_journal_on_disk = m_journal->get_file().trouble().empty();
+  const pacer pace{m_parsed, *m_journal, run::process_image::get().age() - m_start};
   run::run_observer observer;
   observer.on_start = [&](const auto &place, auto position) {
     m_reporter->print_start(place, position);
+    pace.begin_state(position);
   };
   observer.on_finish = [&](const model::state_record &state) {
     flush_users_output();
@@ -229,6 +235,7 @@ void sweep::run() {
                                     !m_parsed.hang_timeout};
   run::run_states(m_benchmarks, m_plan, *m_journal, observer,
                   test_against(m_journal->get_baseline(), m_parsed));
+  pace.conclude();
 
   for (std::size_t index = 0; index < m_benchmarks.size(); ++index) {
     auto &data = access::data(*m_benchmarks[index]);

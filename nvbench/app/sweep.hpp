@@ -47,7 +47,10 @@ private:
   std::unique_ptr<run::journal> m_journal;
   std::optional<reporter> m_reporter;
   bool m_was_restarted = false;
+  bool m_is_first;
   bool m_allows_restart;
+  /// The age of the process at which this sweep's time starts to count.
+  double m_start;
   bool m_has_concluded = false;
 };
 

@@ -5,6 +5,7 @@
 #include <nvbench/cli/numbers.hpp>
 #include <nvbench/cli/plan_flags.hpp>
 #include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/suite_flags.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
 #include <nvbench/criterion_manager.cuh>
@@ -26,18 +27,9 @@ scope &latest_scope(options &parsed) {
   return parsed.selections.empty() ? parsed.leading : parsed.selections.back();
 }
 
-handler sets(bool options::*field, bool is_on) {
+template <typename Field>
+handler sets(Field options::*field, bool is_on) {
   return [=](options &parsed, const std::string &) { parsed.*field = is_on; };
-}
-
-handler asks(action wanted) {
-  return [=](options &parsed, const std::string &) {
-    if (parsed.asked == action::run || wanted == action::help) {
-      parsed.asked = wanted;
-    } else if (parsed.asked != wanted && parsed.asked != action::help) {
-      refuse("an earlier option asks for other information; ask for one thing at a time");
-    }
-  };
 }
 
 void list_metrics(options &parsed, const std::string &pattern) {
@@ -149,6 +141,8 @@ std::vector<flag_group> fixed_groups() {
          asks(action::jsonlist_benches)},
         {{"--jsonlist-devices"}, "", "List the devices as JSON.", asks(action::jsonlist_devices)}}},
       output_flags(),
+      terminal_flags(),
+      time_flags(),
       {"Comparing",
        {{{"--baseline"},
          "FILE",
@@ -307,6 +301,16 @@ flag_group criterion_group(const std::string &criterion, const std::set<std::str
 
 } // namespace
 
+handler asks(action wanted) {
+  return [=](options &parsed, const std::string &) {
+    if (parsed.asked == action::run || wanted == action::help) {
+      parsed.asked = wanted;
+    } else if (parsed.asked != wanted && parsed.asked != action::help) {
+      refuse("an earlier option asks for other information; ask for one thing at a time");
+    }
+  };
+}
+
 std::vector<int> read_device_ids(const std::string &text) {
   std::vector<int> ids;
   if (trimmed(without_brackets(text)) == "all") {
@@ -347,7 +351,11 @@ flag_group output_flags() {
         "",
         "Leave out the default Markdown on stdout.",
         sets(&options::is_quiet, true)},
-       {{"--color"}, "", "Colour the Markdown.", sets(&options::has_color, true)}}};
+       {{"--color"},
+        "",
+        "Colour the Markdown on a stream that is no terminal too.",
+        sets(&options::has_color, true)},
+       {{"--no-color"}, "", "Do not colour it on a terminal.", sets(&options::has_color, false)}}};
 }
 
 std::vector<flag_group> flag_groups() {

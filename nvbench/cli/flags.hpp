@@ -30,6 +30,9 @@ struct flag_group {
 /// `usage_error` if a criterion's parameter cannot be a flag.
 std::vector<flag_group> flag_groups();
 
+/// What a flag does that asks for something other than a run.
+decltype(flag::apply) asks(action wanted);
+
 /// `--markdown`, `--csv` and the like, which the `nvbench` program takes too.
 flag_group output_flags();
 

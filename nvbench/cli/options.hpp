@@ -19,6 +19,7 @@ enum class action : std::uint8_t {
   help,
   help_axes,
   version,
+  completion,
   list,
   list_metrics,
   jsonlist_benches,
@@ -66,7 +67,13 @@ struct options {
   /// In the order given. `-` has become `stdout`.
   std::vector<model::output_request> outputs;
   bool is_quiet = false;
-  bool has_color = false;
+  /// Unset: each stream decides.
+  std::optional<bool> has_color;
+  bool shows_progress = true;
+  /// The one to print a completion script for.
+  std::string shell;
+  /// Seconds of wall time for the whole run.
+  std::optional<double> budget;
   bool allows_failures = false;
   bool allows_slowdowns = false;
   bool resumes = false;

@@ -198,7 +198,7 @@ void measure_batches(detail::state_data &data, gpu_bench &bench, batch_source &s
   sampling_rules rules;
   rules.criterion = &criterion;
   rules.parameters = criterion.get_params();
-  rules.timeout = timeout_of(bench.chosen);
+  limit_time(rules, bench.chosen, bench.chosen.batch_target_time <= 0);
 
   auto taken = bench.sample_device(source, rules);
   taken.record.kind = kind;

@@ -7,6 +7,8 @@
 #include <nvbench/measure/kernel_time.hpp>
 #include <nvbench/measure/leftover_error.hpp>
 #include <nvbench/measure/machine_state.hpp>
+#include <nvbench/measure/status_line.hpp>
+#include <nvbench/measure/time_share.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/current_exception.hpp>
 #include <nvbench/state.cuh>
@@ -40,9 +42,11 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
   measure::check_counters(data, detail::access::settings_of(current));
 
   measure::gpu_bench bench{*data.device, launcher, detail::access::settings_of(current)};
-  measure::measure_cold(current, bench);
   const bool wants_batch =
       measure::can_batch(launcher) && !current.get_skip_batched() && !current.get_run_once();
+  measure::divide_time_share(1 + int{wants_batch} + int{bench.chosen.graph} +
+                             int{bench.chosen.kernel_time});
+  measure::measure_cold(current, bench);
   if (wants_batch && !current.is_skipped()) {
     measure::measure_batch(data, bench);
   }
@@ -81,6 +85,7 @@ void state::run_measurements(unsigned flags, const void *launcher, detail::launc
     measure::user_launcher erased{const_cast<void *>(launcher), call, last_error, flags,
                                   launch{get_cuda_stream()}};
     check_tags(*this, erased);
+    const measure::status_line progress;
     if (get_is_cpu_only()) {
       measure::measure_cpu_only(*this, erased);
     } else {

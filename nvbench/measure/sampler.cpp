@@ -3,6 +3,7 @@
 #include <nvbench/criterion_manager.cuh>
 #include <nvbench/measure/progress.hpp>
 #include <nvbench/measure/stopwatch.hpp>
+#include <nvbench/measure/time_share.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/criteria.hpp>
 
@@ -14,6 +15,9 @@
 namespace nvbench::measure {
 namespace {
 
+/// Spare time takes a series no further than this: more would only make the results large.
+constexpr std::size_t max_spare_samples = 100'000;
+
 std::size_t samples_wanted(const sampling_rules &rules, std::size_t taken) {
   if (rules.criterion == nullptr) {
     return 1;
@@ -24,6 +28,12 @@ std::size_t samples_wanted(const sampling_rules &rules, std::size_t taken) {
   }
   // At most an eighth more than was needed is taken in vain.
   return std::max(to_minimum, rules.samples_ahead ? taken / 8 : 0);
+}
+
+/// How many more fit in `limit`, if `count` took `spent` of it.
+std::size_t samples_that_fit(double limit, double spent, std::size_t count) {
+  const double fitting = (limit - spent) / spent * static_cast<double>(count);
+  return fitting > 0 ? static_cast<std::size_t>(std::min<double>(fitting, max_samples)) : 0;
 }
 
 /// Adds the block's samples up to the one that meets the criterion. Returns whether one did.
@@ -59,11 +69,20 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
   const stopwatch wall;
   block taken;
   bool was_throttled = false;
+  // A share of a budget may be shorter than a block, so blocks are cut to the samples that fit.
+  std::size_t taken_count = 0;
+  std::size_t room = rules.is_budgeted ? 1 : max_samples;
   for (int drops = 0;;) {
     taken.seconds.clear();
     taken.host_seconds.clear();
-    source.take(samples_wanted(rules, kept.seconds.size()), taken);
+    source.take(
+        std::min(samples_wanted(rules, kept.seconds.size()), std::max<std::size_t>(room, 1)),
+        taken);
     note_progress();
+    if (rules.is_budgeted) {
+      taken_count += taken.seconds.size();
+      room = samples_that_fit(rules.timeout, wall.seconds(), taken_count);
+    }
 
     const bool is_throttled = taken.clock_hz && *taken.clock_hz < rules.min_clock_hz;
     // The clock is read at a block's end, so the one in which it came back began throttled.
@@ -81,7 +100,9 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
       return model::stop_reason::run_once;
     } else if (kept.seconds.size() >= max_samples) {
       return model::stop_reason::sample_limit;
-    } else if (wall.seconds() >= rules.timeout) {
+    } else if (room == 0) {
+      return model::stop_reason::budget;
+    } else if (!rules.is_budgeted && wall.seconds() >= rules.timeout) {
       return model::stop_reason::timeout;
     }
   }
@@ -114,10 +135,28 @@ void sample_while_undecided(block_source &source, const sampling_rules &rules,
   }
 }
 
+void sample_in_spare_time(block_source &source, sampling_rules rules, const stopwatch &wall,
+                          series &kept) {
+  rules.timeout = rules.spare_seconds - wall.seconds();
+  if (samples_that_fit(rules.spare_seconds, wall.seconds(), kept.seconds.size()) != 0 &&
+      kept.seconds.size() < max_spare_samples) {
+    always_finished at_count;
+    rules.criterion = &at_count;
+    rules.min_samples = max_spare_samples;
+    sample_until_stopped(source, rules, kept);
+  }
+}
+
 } // namespace
 
-double timeout_of(const model::settings &chosen) {
-  return chosen.timeout < 0 ? std::numeric_limits<double>::infinity() : chosen.timeout;
+void limit_time(sampling_rules &rules, const model::settings &chosen, bool may_spend_spare) {
+  rules.timeout = chosen.timeout < 0 ? std::numeric_limits<double>::infinity() : chosen.timeout;
+  if (const auto share = take_time_share()) {
+    // The default timeout only guards a run that has no other limit.
+    rules.is_budgeted = chosen.timeout == model::settings{}.timeout || share->limit < rules.timeout;
+    rules.timeout = rules.is_budgeted ? share->limit : rules.timeout;
+    rules.spare_seconds = may_spend_spare ? std::min(share->spare, rules.timeout) : 0;
+  }
 }
 
 sampling_rules rules_for(const state &current) {
@@ -128,9 +167,10 @@ sampling_rules rules_for(const state &current) {
     rules.parameters = model::resolve_criterion_params(chosen);
   }
   rules.min_samples = static_cast<std::size_t>(std::max<int64_t>(chosen.min_samples, 1));
-  rules.timeout = timeout_of(chosen);
   // Whoever asks for a count of samples gets that count.
-  if (chosen.stopping_criterion != "sample-count") {
+  const bool may_take_more = chosen.stopping_criterion != "sample-count";
+  limit_time(rules, chosen, may_take_more);
+  if (may_take_more) {
     rules.is_undecided = detail::access::data(current).is_undecided;
   }
   return rules;
@@ -148,6 +188,9 @@ series sample(block_source &source, const sampling_rules &rules) {
   kept.record.stopped_by = sample_until_stopped(source, rules, kept);
   if (rules.is_undecided && kept.record.stopped_by == model::stop_reason::criterion) {
     sample_while_undecided(source, rules, wall, kept);
+  }
+  if (rules.spare_seconds > 0 && kept.record.stopped_by == model::stop_reason::criterion) {
+    sample_in_spare_time(source, rules, wall, kept);
   }
   return kept;
 }

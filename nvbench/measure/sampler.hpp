@@ -45,6 +45,10 @@ struct sampling_rules {
   criterion_params parameters;
   std::size_t min_samples = 1;
   double timeout = 0;
+  /// Whether `timeout` is a share of the run's budget, which a block should not run over.
+  bool is_budgeted = false;
+  /// Sampling goes on past the criterion until it has taken this long.
+  double spare_seconds = 0;
   /// Whether to take samples that the criterion may turn out not to need, to save waits.
   bool samples_ahead = false;
   /// Blocks below this clock are dropped, `max_drops` times at most, with a pause after each.
@@ -55,8 +59,8 @@ struct sampling_rules {
   model::undecided_test is_undecided;
 };
 
-/// Infinite if the timeout is off.
-double timeout_of(const model::settings &chosen);
+/// Sets the limits on time, from `chosen` and the run's budget, for a series that starts now.
+void limit_time(sampling_rules &rules, const model::settings &chosen, bool may_spend_spare);
 
 /// The rules for a state's cold or CPU-only samples, less those on throttling.
 sampling_rules rules_for(const state &current);

@@ -1,6 +1,7 @@
 #include <nvbench/measure/summaries.hpp>
 
 #include <nvbench/measure/summary_labels.hpp>
+#include <nvbench/measure/time_share.hpp>
 #include <nvbench/stats/description.hpp>
 #include <nvbench/stats/interval.hpp>
 #include <nvbench/stats/moments.hpp>
@@ -113,15 +114,16 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
                     record.throttled_samples, record.samples.size(), noun));
   }
   const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;
-  if (has_timed_out || record.stopped_by == model::stop_reason::sample_limit) {
-    const auto known =
-        record.interval
-            ? fmt::format("the mean is known to within {:.2f}%",
-                          100 * relative(record.interval->high - record.mean, record.mean))
-            : "that is too few for an interval";
+  const bool is_over_budget = record.stopped_by == model::stop_reason::budget;
+  if (has_timed_out || is_over_budget || record.stopped_by == model::stop_reason::sample_limit) {
+    const auto known = record.interval ? fmt::format("the mean is known to within {:.2f}%",
+                                                     100 * *record.precision())
+                                       : "that is too few for an interval";
     data.warn(fmt::format("Sampling {} after {} {}, before '{}' was met; {}.",
-                          has_timed_out ? "timed out" : "reached its limit", record.samples.size(),
-                          noun, record.criterion, known));
+                          has_timed_out    ? "timed out"
+                          : is_over_budget ? "used up its share of --budget"
+                                           : "reached its limit",
+                          record.samples.size(), noun, record.criterion, known));
   }
 }
 
@@ -154,6 +156,13 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
     add(data, labels.clock, hz);
     add(data, labels.clock_scaling,
         hz / static_cast<double>(data.device->get_sm_default_clock_rate()));
+  }
+  if (has_time_share() && data.record.measurements.size() == 1) {
+    static const auto precision =
+        make_label("nv/budget/precision", "Precision",
+                   "Half the width of the mean's 95% interval, relative to the mean", "percentage",
+                   shown::yes);
+    add(data, precision, record.precision().value_or(unknown));
   }
   add_doubts(data, record);
   return record;

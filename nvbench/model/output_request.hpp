@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct report_request {
   /// The journal's path; empty for one with no name.
   std::string journal;
   bool is_quiet = false;
-  bool has_color = false;
+  /// Unset: each stream decides.
+  std::optional<bool> has_color{};
   bool allows_failures = false;
   bool allows_slowdowns = false;
 };

@@ -15,7 +15,7 @@
 namespace nvbench::model {
 
 enum class measurement_kind : std::uint8_t { cold, batch, cpu_only, graph, kernel };
-enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, run_once };
+enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, budget, run_once };
 enum class status : std::uint8_t { passed, skipped, failed };
 
 /// The enumerator's own name, as JSON holds it.
@@ -23,7 +23,7 @@ inline std::string_view name_of(measurement_kind kind) {
   return std::array{"cold", "batch", "cpu_only", "graph", "kernel"}[static_cast<std::size_t>(kind)];
 }
 inline std::string_view name_of(stop_reason reason) {
-  return std::array{"criterion", "timeout", "sample_limit",
+  return std::array{"criterion", "timeout", "sample_limit", "budget",
                     "run_once"}[static_cast<std::size_t>(reason)];
 }
 inline std::string_view name_of(status outcome) {
@@ -73,6 +73,13 @@ struct measurement_record {
   std::uint64_t absent_samples = 0;
 
   [[nodiscard]] std::uint64_t sample_count() const { return samples.size() + absent_samples; }
+  /// Half the interval's width, as a fraction of the mean.
+  [[nodiscard]] std::optional<double> precision() const {
+    if (!interval) {
+      return std::nullopt;
+    }
+    return interval->high == mean ? 0 : (interval->high - mean) / mean;
+  }
 };
 
 /// Where a state lies in the run.

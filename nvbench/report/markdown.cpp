@@ -29,8 +29,7 @@ std::string describe(const model::measurement_record &taken) {
       fmt::format("{:.2f}s total {}, {:.2f}s total wall, {}x",
                   taken.mean * static_cast<double>(launches), clock, taken.wall_seconds, launches);
   if (taken.interval && taken.mean > 0) {
-    text +=
-        fmt::format(", mean +/- {:.2f}%", 100 * (taken.interval->high - taken.mean) / taken.mean);
+    text += fmt::format(", mean +/- {:.2f}%", 100 * *taken.precision());
   }
   return text;
 }

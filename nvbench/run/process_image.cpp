@@ -16,8 +16,12 @@
 namespace nvbench::run {
 namespace {
 
-/// Its value is the process id, a space and the message.
+/// Its value is the process id, its start and the message, with a space between each two.
 constexpr const char *variable = "NVBENCH_RECOVERY";
+
+std::chrono::nanoseconds steady_now() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
 
 } // namespace
 
@@ -26,7 +30,7 @@ process_image &process_image::get() {
   return image;
 }
 
-process_image::process_image() {
+process_image::process_image() : m_start{steady_now()} {
   std::ifstream command_line{"/proc/self/cmdline"};
   for (std::string arg; std::getline(command_line, arg, '\0');) {
     m_args.push_back(arg);
@@ -37,7 +41,9 @@ process_image::process_image() {
   if (const char *passed = std::getenv(variable)) {
     if (const auto prefix = fmt::format("{} ", getpid());
         std::string_view{passed}.rfind(prefix, 0) == 0) {
-      m_message = passed + prefix.size();
+      char *rest = nullptr;
+      m_start = std::chrono::nanoseconds{std::strtoll(passed + prefix.size(), &rest, 10)};
+      m_message = *rest == ' ' ? rest + 1 : rest;
       // `ps` and `pkill` would otherwise know the process as "exe".
       prctl(PR_SET_NAME, std::filesystem::path{m_args.at(0)}.filename().c_str());
     }
@@ -53,9 +59,14 @@ process_image::process_image() {
   m_envp = null_terminated(m_environment);
 }
 
+double process_image::age() const {
+  return std::chrono::duration<double>{steady_now() - m_start}.count();
+}
+
 void process_image::replace(std::string_view message, int kept_file) {
   std::array<char, 256> entry{};
-  fmt::format_to_n(entry.data(), entry.size() - 1, "{}={} {}", variable, getpid(), message);
+  fmt::format_to_n(entry.data(), entry.size() - 1, "{}={} {} {}", variable, getpid(),
+                   m_start.count(), message);
   m_envp[0] = entry.data();
 
   // A folder that is gone leaves the current one, which is the best there is.

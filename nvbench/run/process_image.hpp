@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ public:
   /// What the image before this one passed to `replace`; empty in the first.
   [[nodiscard]] const std::string &message() const { return m_message; }
 
+  /// The seconds since the first image started.
+  [[nodiscard]] double age() const;
+
   /// Starts the program anew, with `kept_file` still open. It is safe in a signal handler, and
   /// returns only if that fails.
   void replace(std::string_view message, int kept_file);
@@ -34,6 +38,8 @@ private:
   std::vector<char *> m_envp;
   std::string m_folder;
   std::string m_message;
+  /// On the steady clock, which a new image shares.
+  std::chrono::nanoseconds m_start;
 };
 
 } // namespace nvbench::run

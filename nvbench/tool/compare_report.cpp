@@ -1,6 +1,7 @@
 #include <nvbench/tool/compare_report.hpp>
 
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/terminal.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/units.hpp>
 #include <nvbench/model/choices.hpp>
@@ -12,7 +13,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace nvbench::tool {
 namespace {
@@ -29,11 +29,6 @@ report::comparison_detail read_detail(const std::string &text) {
     cli::refuse("there is no such choice; {}", model::suggest(text, names));
   }
   return static_cast<report::comparison_detail>(found - names.begin());
-}
-
-bool stdout_shows_color() {
-  const char *refusal = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
 }
 
 } // namespace
@@ -125,7 +120,7 @@ void comparison_report::check_overlap(const compare::comparison &result) const {
 void comparison_report::write_one(report::text_sink &out, std::size_t output,
                                   const compare::comparison &result) const {
   auto colored = style;
-  colored.has_color = m_has_color.value_or(stdout_shows_color());
+  colored.has_color = app::shows_color(m_has_color, STDOUT_FILENO);
   switch (m_formats[output]) {
   case format::tables: return report::write_comparison_tables(out, result, colored);
   case format::review: return report::write_comparison_review(out, result, style);

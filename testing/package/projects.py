@@ -93,6 +93,9 @@ def check_host_programs(build):
     output = run(build / "own_main")
     assert "The program's own main" in output
     assert "count" in output
+    ctest = (Path(CMAKE).with_name("ctest"), "--test-dir", build, "--verbose", "-L", "smoke")
+    assert "total wall, 1x" in run(*ctest, "-R", "only_count")
+    assert "host.smoke (Failed)" in run(*ctest, status=8)
 
 
 def check_device_programs(build):

@@ -81,6 +81,14 @@ void prints(nvbench::state &state) {
 }
 NVBENCH_BENCH(prints).set_is_cpu_only(true);
 
+void launcher_prints(nvbench::state &state) {
+  std::cerr << "unfinished set-up line";
+  state.set_run_once(true);
+  state.exec([](nvbench::launch &) { std::puts("from the launcher"); });
+  std::cerr << "unfinished clean-up line";
+}
+NVBENCH_BENCH(launcher_prints).set_is_cpu_only(true);
+
 /// Registers what the environment's `MISTAKE` names, before `main`.
 bool declare_mistake(const std::string &mistake) {
   auto &benchmark = nvbench::benchmark_manager::get().add(std::make_unique<nvbench::benchmark_base>(

@@ -1,0 +1,129 @@
+#include <nvbench/app/pacer.hpp>
+
+#include <nvbench/app/terminal.hpp>
+#include <nvbench/measure/status_line.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/run/system.hpp>
+
+#include <fmt/format.h>
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace nvbench::app {
+namespace {
+
+/// The rest of a budget is for the last state's clean-up, the reports and the process's exit.
+constexpr double budget_for_states = 0.95;
+/// Time is saved for later states until each has this many times an even share.
+constexpr double most_even_shares = 2;
+
+/// As `1:05` or `2:01:05`.
+std::string clock_text(double seconds) {
+  constexpr double longest = 1e9;
+  const auto whole = std::llround(std::clamp(seconds, 0.0, longest));
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+/// As a sentence. It speaks of each state's first series: the cold or the CPU-only one.
+std::string precision_reached(run::journal &finished) {
+  std::uint64_t cut_short = 0;
+  std::uint64_t without_interval = 0;
+  double widest = 0;
+  std::optional<model::planned_state> widest_place;
+  const auto visit = [&](const model::state_record &state) {
+    const auto &series = state.measurements;
+    if (state.outcome != model::status::passed || series.empty()) {
+      return;
+    }
+    cut_short += std::any_of(series.begin(), series.end(), [](const auto &each) {
+      return each.stopped_by == model::stop_reason::budget;
+    });
+    if (const auto precision = series.front().precision(); !precision) {
+      ++without_interval;
+    } else if (*precision >= widest) {
+      widest = *precision;
+      widest_place = state.place;
+    }
+  };
+  for (std::size_t index = 0; index < finished.get_run().benchmarks.size(); ++index) {
+    finished.for_each_state(index, visit);
+  }
+  auto text = fmt::format("States cut short: {}; with too few samples for an interval: {}.",
+                          cut_short, without_interval);
+  if (widest_place) {
+    text += fmt::format(" The least precise mean is within {:.2f}%, in {}.", 100 * widest,
+                        model::short_description(finished.get_run(), *widest_place));
+  }
+  return text;
+}
+
+} // namespace
+
+pacer::pacer(const cli::options &parsed, run::journal &finished, double earlier_seconds)
+    : m_finished{finished},
+      m_budget{parsed.budget},
+      m_shows_progress{parsed.shows_progress && is_capable_terminal(STDERR_FILENO)},
+      m_earlier_seconds{earlier_seconds},
+      m_first_position{finished.get_counts().total()} {}
+
+std::optional<measure::time_share> pacer::share_at(std::uint64_t position) const {
+  if (!m_budget) {
+    return std::nullopt;
+  }
+  const auto &run = m_finished.get_run();
+  const double whole = budget_for_states * *m_budget;
+  // A resumed run has a new budget, for the states that it found undone.
+  const double even =
+      whole / static_cast<double>(run.planned_states - run.contexts.back().first_state);
+  const double left = whole - elapsed();
+  const auto states = static_cast<double>(run.planned_states - position);
+  const double spare = left - (states - 1) * most_even_shares * even;
+  return measure::time_share{std::max(left / states, spare), spare};
+}
+
+std::optional<double> pacer::seconds_left(std::uint64_t position) const {
+  if (m_budget) {
+    return *m_budget - elapsed();
+  }
+  if (position == m_first_position) {
+    return std::nullopt;
+  }
+  return m_watch.seconds() / static_cast<double>(position - m_first_position) *
+         static_cast<double>(m_finished.get_run().planned_states - position);
+}
+
+std::string pacer::progress_text(std::uint64_t position) const {
+  const auto planned = m_finished.get_run().planned_states;
+  auto text = fmt::format("[{}/{}] {}%, {} elapsed", position + 1, planned,
+                          100 * position / planned, clock_text(elapsed()));
+  if (const auto left = seconds_left(position)) {
+    text += fmt::format(", about {} left", clock_text(*left));
+  }
+  if (const auto failed = m_finished.get_counts()[model::status::failed]; failed != 0) {
+    text += fmt::format(", {} failed", failed);
+  }
+  return text;
+}
+
+void pacer::begin_state(std::uint64_t position) const {
+  measure::set_time_share(share_at(position));
+  if (m_shows_progress) {
+    measure::set_status_text(progress_text(position));
+  }
+}
+
+void pacer::conclude() const {
+  const double used = elapsed();
+  if (m_budget && (used > *m_budget || !m_finished.get_request().is_quiet)) {
+    run::tell_user(report::one_line(fmt::format(
+        "Budget: {:.1f} s of {:g} s used{}. {}", used, *m_budget,
+        used > *m_budget ? ", since every state gets its set-up, warm-up and one sample" : "",
+        precision_reached(m_finished))));
+  }
+}
+
+} // namespace nvbench::app

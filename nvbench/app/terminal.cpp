@@ -1,0 +1,26 @@
+#include <nvbench/app/terminal.hpp>
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <string_view>
+
+namespace nvbench::app {
+namespace {
+
+std::string_view environment_text(const char *name) {
+  const char *text = std::getenv(name);
+  return text != nullptr ? text : "";
+}
+
+} // namespace
+
+bool is_capable_terminal(int file) {
+  return isatty(file) != 0 && environment_text("TERM") != "dumb";
+}
+
+bool shows_color(std::optional<bool> asked, int file) {
+  return asked.value_or(is_capable_terminal(file) && environment_text("NO_COLOR").empty());
+}
+
+} // namespace nvbench::app
