@@ -37,20 +37,23 @@ void set_shuffle(options &parsed, const std::string &text) {
   }
 }
 
-void set_shard(options &parsed, const std::string &text) {
+void set_shard(options &parsed, const std::string &text) { parsed.shard = read_shard(text); }
+
+} // namespace
+
+model::shard read_shard(const std::string &text) {
   const auto parts = split(text, '/');
   const auto is_count = [](auto part) { return !part.empty() && holds_only(part, decimal_digits); };
   if (parts.size() != 2 || !is_count(parts[0]) || !is_count(parts[1])) {
     refuse("it is not K/N; write 2/8 for the second of eight shards");
   }
-  parsed.shard = {static_cast<std::uint64_t>(read_integer(parts[0])),
-                  static_cast<std::uint64_t>(read_integer(parts[1]))};
-  if (parsed.shard.number == 0 || parsed.shard.number > parsed.shard.count) {
+  const model::shard share{static_cast<std::uint64_t>(read_integer(parts[0])),
+                           static_cast<std::uint64_t>(read_integer(parts[1]))};
+  if (share.number == 0 || share.number > share.count) {
     refuse("there is no such shard; K runs from 1 to N");
   }
+  return share;
 }
-
-} // namespace
 
 flag_group plan_flags() {
   return {

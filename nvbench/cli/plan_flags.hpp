@@ -4,6 +4,9 @@
 
 namespace nvbench::cli {
 
+/// Reads `K/N`. Throws `usage_error`, with a clause.
+model::shard read_shard(const std::string &text);
+
 /// The flags that narrow, order and divide the whole run.
 flag_group plan_flags();
 

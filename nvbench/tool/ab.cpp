@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstring>
 #include <random>
 
 namespace nvbench::tool {
@@ -45,17 +44,6 @@ cli::flag_group limit_flags(ab_limits &limits) {
             "NUMBER",
             "Repeat an earlier order of runs. Default: a random one, which is reported.",
             reads(limits.seed, model::unit::count)}}};
-}
-
-void check_program(const std::string &path) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    cli::refuse("{} is a folder; give the path of a benchmark program", cli::shown(path));
-  }
-  if (access(path.c_str(), X_OK) != 0) {
-    cli::refuse("{} cannot be run: {}; give the path of a benchmark program", cli::shown(path),
-                std::strerror(errno));
-  }
 }
 
 /// The runs of two programs, the old one first, and what they show so far.

@@ -1,27 +1,15 @@
 // Runs benchmark programs one at a time, for their results.
 #pragma once
 
+#include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/report/stored_results.hpp>
+#include <nvbench/tool/process.hpp>
 
-#include <chrono>
-#include <csignal>
 #include <filesystem>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace nvbench::tool {
-
-/// The text is a sentence that names the program and the cause.
-struct program_failure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// A run was ended from outside.
-struct run_cut_short {
-  /// 0 if the time ran out.
-  int signal = 0;
-};
 
 /// While it lives, an interrupt ends the running program instead of this one.
 class program_runner {
@@ -35,13 +23,9 @@ public:
   report::stored_results run(const std::string &program, const std::vector<std::string> &args);
 
 private:
-  [[nodiscard]] pid_t spawn(std::vector<std::string> command, const std::string &log) const;
-  /// Returns the status, as `waitpid` gives it.
-  [[nodiscard]] int wait_for(pid_t child) const;
-
-  std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>> m_deadline;
-  sigset_t m_awaited{};
-  sigset_t m_earlier_mask{};
+  process_starter m_starter;
+  double m_budget_seconds;
+  measure::stopwatch m_watch;
   std::filesystem::path m_folder;
 };
 

@@ -9,6 +9,7 @@
 #include <nvbench/tool/json_summary.hpp>
 #include <nvbench/tool/merge.hpp>
 #include <nvbench/tool/profile.hpp>
+#include <nvbench/tool/run.hpp>
 #include <nvbench/tool/show.hpp>
 
 #include <csignal>
@@ -31,6 +32,7 @@ std::vector<command> commands() {
   return {
       {"compare", "Say which states of a stored result got faster or slower.", compare_results},
       {"ab", "Run two builds in turns until each state has a verdict.", ab},
+      {"run", "Run a suite of programs on every GPU or under Slurm, and merge.", run_suite},
       {"show", "Write a stored result as Markdown, CSV, JSON or HTML.", show},
       {"merge", "Join results into one.", merge},
       {"profile", "Run a benchmark under Nsight Systems or Nsight Compute.", profile},

@@ -1,0 +1,259 @@
+#include <nvbench/tool/run.hpp>
+
+#include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/plan_flags.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/cli/units.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/json.hpp>
+#include <nvbench/report/markdown.hpp>
+#include <nvbench/report/merge.hpp>
+#include <nvbench/tool/run_local.hpp>
+#include <nvbench/tool/run_slurm.hpp>
+
+#include <map>
+#include <set>
+
+namespace nvbench::tool {
+namespace {
+
+constexpr std::uint64_t most_shards = 10'000;
+
+constexpr std::string_view run_description =
+    R"(Runs each program, or each in a folder, with ARGS: one process at a time on every GPU, each
+taking a share of the states. The merged result is DIR/results.json. The same command goes on
+where an earlier one stopped. The exit status is 2 if a program or a state failed.
+)";
+
+struct run_request {
+  std::string folder;
+  std::optional<std::uint64_t> shards;
+  /// The only one to run.
+  std::optional<std::uint64_t> shard;
+  /// Empty for all.
+  std::vector<int> devices;
+  bool uses_slurm = false;
+  std::vector<std::string> sbatch_args;
+
+  void set_shards(std::uint64_t count) {
+    if (count > most_shards) {
+      cli::refuse("a suite has at most {} shards", most_shards);
+    }
+    if (shards.value_or(count) != count) {
+      cli::refuse("an earlier option asks for {} shards", *shards);
+    }
+    shards = count;
+  }
+};
+
+std::vector<cli::flag_group> run_flags(run_request &asked) {
+  const auto set_shards = [&](cli::options &, const std::string &text) {
+    asked.set_shards(static_cast<std::uint64_t>(std::get<std::int64_t>(
+        cli::read_value(text, model::unit::positive_count, std::int64_t{}))));
+  };
+  const auto set_shard = [&](cli::options &, const std::string &text) {
+    const auto share = cli::read_shard(text);
+    asked.set_shards(share.count);
+    asked.shard = share.number;
+  };
+  return {
+      {"Running",
+       {{{"--output", "-o"},
+         "DIR",
+         "Keep the results and logs in this folder.",
+         [&](cli::options &, const std::string &text) { asked.folder = text; }},
+        {{"--devices", "-d"},
+         "IDS",
+         "Use these GPUs, as 0,1. Default: all.",
+         [&](cli::options &, const std::string &text) {
+           asked.devices = cli::read_device_ids(text);
+         }},
+        {{"--shards"},
+         "N",
+         "Divide each program's states into this many shares. Default: one for each GPU.",
+         set_shards},
+        {{"--shard"}, "K/N", "Run only this share, on one GPU, and merge nothing.", set_shard}}},
+      {"Slurm",
+       {{{"--slurm"},
+         "",
+         "Submit the --shards as a job array, wait for it, and merge.",
+         [&](cli::options &, const std::string &) { asked.uses_slurm = true; }},
+        {{"--slurm-arg"},
+         "WORD",
+         "Give sbatch this word, as --slurm-arg=--gpus=1. It may repeat.",
+         [&](cli::options &, const std::string &text) { asked.sbatch_args.push_back(text); }}}}};
+}
+
+void check_request(const invocation &call, const run_request &asked, const arguments &given) {
+  if (asked.folder.empty() || given.operands.empty()) {
+    cli::refuse("{0} needs programs and a folder for their results, as in {0} build/bin -o results",
+                call.name);
+  }
+  if (asked.uses_slurm && (!asked.shards || asked.shard || !asked.devices.empty())) {
+    cli::refuse("--slurm takes --shards N, the number of jobs, and neither --shard nor --devices");
+  }
+  if (!asked.uses_slurm && !asked.sbatch_args.empty()) {
+    cli::refuse("--slurm-arg has no job to apply to; add --slurm");
+  }
+  std::set<std::string> reserved{"--shard", "--devices", "--device", "-d", "--journal"};
+  for (const auto &each : cli::output_flags().flags) {
+    if (each.value_name == "OUT" || each.value_name == "FILE") {
+      reserved.insert(each.names.begin(), each.names.end());
+    }
+  }
+  for (const auto &word : given.passed_on) {
+    if (const auto name = word.substr(0, word.find('=')); reserved.count(name) != 0) {
+      cli::refuse("{} chooses each process's share, GPU and output, so {} cannot follow the --; "
+                  "nvbench show writes other formats",
+                  call.name, name);
+    }
+  }
+}
+
+/// A merge would take two programs' benchmarks of one name for the same, and drop states.
+void tell_benchmarks_apart(std::vector<report::merge_input> &inputs,
+                           const std::vector<std::string> &programs) {
+  std::map<std::string, std::set<std::string>> owners;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    for (const auto &benchmark : inputs[i].results.run.benchmarks) {
+      owners[benchmark.name].insert(programs[i]);
+    }
+  }
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    for (auto &benchmark : inputs[i].results.run.benchmarks) {
+      if (owners[benchmark.name].size() > 1) {
+        benchmark.name = programs[i] + "/" + benchmark.name;
+      }
+    }
+  }
+}
+
+void note_mixed_devices(const model::run_record &run) {
+  std::set<std::string> models;
+  for (const auto &benchmark : run.benchmarks) {
+    for (const int id : model::device_ids(benchmark)) {
+      models.insert(model::device_name(run, id));
+    }
+  }
+  if (models.size() > 1) {
+    run::tell_user(
+        "The shards ran on different models of GPU, and each state on only one of them.");
+  }
+}
+
+int suite_status(const std::vector<suite_task> &tasks) {
+  namespace exits = app::exit_status;
+  std::set<int> statuses;
+  for (const auto &task : tasks) {
+    statuses.insert(task.finished_status().value_or(exits::state_failed));
+  }
+  return statuses.count(exits::state_failed) != 0 ? exits::state_failed : *statuses.rbegin();
+}
+
+void merge_suite(const suite &whole, const std::vector<suite_task> &tasks) {
+  std::vector<report::merge_input> inputs;
+  std::vector<std::string> programs;
+  std::vector<const suite_task *> unfinished;
+  for (const auto &task : tasks) {
+    if (task.has_result()) {
+      inputs.push_back({task.result_file(), read_input(task.result_file())});
+      programs.push_back(task.program().filename());
+    }
+    if (!task.finished_status()) {
+      unfinished.push_back(&task);
+    }
+  }
+  const std::string destination = whole.folder / "results.json";
+  const auto why_partial =
+      unfinished.empty()
+          ? ""
+          : fmt::format("{} of {} runs did not finish; the first is {}, whose log is '{}'.",
+                        unfinished.size(), tasks.size(), unfinished[0]->name(),
+                        unfinished[0]->log_file());
+  if (inputs.empty()) {
+    return run::tell_user(report::one_line(why_partial + " There is nothing to merge."));
+  }
+  tell_benchmarks_apart(inputs, programs);
+  auto merged = report::merge_results(std::move(inputs)).results;
+  merged.partial_reason = why_partial;
+  write_text(destination, [&](auto &out) { report::write_json(out, merged.view()); });
+  std::for_each(merged.notes.begin(), merged.notes.end(), run::tell_user);
+  note_mixed_devices(merged.run);
+  // How many states a program that never ran would have had is not known.
+  merged.partial_reason.clear();
+  run::tell_user(report::one_line(fmt::format("{} {}{}The result is '{}'.",
+                                              report::closing_line(merged.view()), why_partial,
+                                              why_partial.empty() ? "" : " ", destination)));
+}
+
+std::vector<int> chosen_devices(const process_starter &starter, const suite &whole,
+                                const run_request &asked) {
+  auto devices = visible_devices(starter, whole);
+  for (const int id : asked.devices) {
+    if (!cli::is_among(id, devices)) {
+      cli::refuse("There is no device {}, as the programs see {}; change --devices", id,
+                  devices.size());
+    }
+  }
+  if (!asked.devices.empty()) {
+    devices = asked.devices;
+  }
+  if (asked.shard && !devices.empty()) {
+    devices.resize(1);
+  }
+  return devices;
+}
+
+int run_and_merge(suite whole, const run_request &asked) {
+  std::vector<suite_task> tasks;
+  int interrupt = 0;
+  {
+    const process_starter starter;
+    const auto devices =
+        asked.uses_slurm ? std::vector<int>{} : chosen_devices(starter, whole, asked);
+    whole.shards = asked.shards.value_or(std::max<std::size_t>(devices.size(), 1));
+    claim_folder(whole);
+    for (auto &task : tasks_of(whole)) {
+      if (asked.shard.value_or(task.shard()) == task.shard()) {
+        tasks.push_back(std::move(task));
+      }
+    }
+    interrupt = asked.uses_slurm ? run_on_slurm(starter, whole, asked.sbatch_args)
+                                 : run_tasks(starter, tasks, devices);
+  }
+  if (!asked.shard) {
+    merge_suite(whole, tasks);
+  }
+  return interrupt != 0 ? app::exit_status::signalled(interrupt) : suite_status(tasks);
+}
+
+} // namespace
+
+int run_suite(const invocation &call) {
+  run_request asked;
+  const auto given = read_arguments(call, {"PROGRAMS_OR_FOLDERS -o DIR [OPTIONS] [-- ARGS]",
+                                           std::string{run_description}, run_flags(asked), true});
+  if (!given) {
+    return app::exit_status::success;
+  }
+  check_request(call, asked, *given);
+  try {
+    suite whole{find_suite_programs(given->operands), given->passed_on,
+                std::filesystem::absolute(asked.folder)};
+    if (asked.uses_slurm) {
+      check_slurm(whole);
+    }
+    return run_and_merge(std::move(whole), asked);
+  } catch (const run_cut_short &cut) {
+    return cut.signal != 0 ? app::exit_status::signalled(cut.signal)
+                           : app::exit_status::state_failed;
+  } catch (const std::filesystem::filesystem_error &error) {
+    cli::refuse("{} cannot be used: {}", cli::shown(error.path1().string()),
+                error.code().message());
+  } catch (const std::system_error &error) {
+    cli::refuse("{} cannot be used: {}", cli::shown(asked.folder), error.code().message());
+  }
+}
+
+} // namespace nvbench::tool

@@ -1,0 +1,69 @@
+// What `nvbench run` keeps in its folder, from which a later call or another machine goes on.
+#pragma once
+
+#include <nvbench/run/system.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nvbench::tool {
+
+struct suite {
+  /// Absolute paths, with distinct file names.
+  std::vector<std::filesystem::path> programs;
+  /// For every program.
+  std::vector<std::string> args;
+  /// Absolute.
+  std::filesystem::path folder;
+  std::uint64_t shards = 1;
+};
+
+/// The programs that `operands` name, or that lie in the folders among them. Throws `usage_error`.
+std::vector<std::filesystem::path> find_suite_programs(const std::vector<std::string> &operands);
+
+/// Notes the suite's arguments and number of shards in its folder. Throws `usage_error` if that
+/// holds a run with others.
+void claim_folder(const suite &whole);
+
+/// One program's part of one shard.
+class suite_task {
+public:
+  suite_task(const suite &whole, std::filesystem::path program, std::uint64_t shard);
+
+  [[nodiscard]] const std::filesystem::path &program() const { return m_program; }
+  [[nodiscard]] std::uint64_t shard() const { return m_shard; }
+  /// As `copy 2/8`.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string result_file() const { return file("json"); }
+  [[nodiscard]] std::string log_file() const { return file("log"); }
+
+  /// The exit status with which this build of the program ran all of its states, if it has.
+  [[nodiscard]] std::optional<int> finished_status() const;
+  /// Whether this build has left a result, which may be partial.
+  [[nodiscard]] bool has_result() const;
+
+  /// Keeps others from the task until `end`, and returns the command that runs what is left of it.
+  /// Throws `program_failure` if another process has it.
+  std::vector<std::string> begin(std::optional<int> device);
+  /// `status` is as `waitpid` gives it.
+  void end(int status);
+
+private:
+  [[nodiscard]] std::string file(std::string_view extension) const;
+  [[nodiscard]] bool was_begun() const;
+
+  const suite *m_suite;
+  std::filesystem::path m_program;
+  std::uint64_t m_shard;
+  /// Tells builds of the program apart.
+  std::string m_stamp;
+  run::descriptor m_lock;
+};
+
+/// By program, and then by shard.
+std::vector<suite_task> tasks_of(const suite &whole);
+
+} // namespace nvbench::tool

@@ -1,0 +1,137 @@
+#include <nvbench/tool/run_slurm.hpp>
+
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/shell_words.hpp>
+#include <nvbench/cli/text.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/run/process_image.hpp>
+#include <nvbench/tool/command.hpp>
+#include <nvbench/tool/profile_search.hpp>
+
+#include <fmt/ranges.h>
+
+#include <sys/wait.h>
+
+#include <set>
+
+namespace nvbench::tool {
+namespace {
+
+constexpr double cancelling_seconds = 60;
+
+/// Slurm reads options from a script's comments only until its first command, so none can come from
+/// the users' text.
+std::string job_script(const suite &whole) {
+  auto script =
+      fmt::format("#!/bin/sh\nexec {} run --shard \"$SLURM_ARRAY_TASK_ID\"/{} --output {}",
+                  cli::shell_quoted(std::filesystem::read_symlink(run::program_path).string()),
+                  whole.shards, cli::shell_quoted(whole.folder.string()));
+  for (const auto &program : whole.programs) {
+    script += " \\\n  " + cli::shell_quoted(program.string());
+  }
+  script += " \\\n  --";
+  for (const auto &each : whole.args) {
+    script += " " + cli::shell_quoted(each);
+  }
+  return script + "\n";
+}
+
+/// The file name pattern that stands for `path` itself.
+std::string literal_pattern(const std::string &path) {
+  return fmt::to_string(fmt::join(cli::split(path, '%'), "%%"));
+}
+
+struct slurm_job {
+  std::string id;
+  /// Empty unless it went to another cluster.
+  std::string cluster;
+};
+
+/// Nothing until sbatch has printed the whole line.
+std::optional<slurm_job> submitted_job(const std::string &sbatch_output) {
+  const auto text = file_text(sbatch_output);
+  auto lines = cli::split(text, '\n');
+  lines.pop_back();
+  for (const auto line : lines) {
+    const auto fields = cli::split(line, ';');
+    if (!fields[0].empty() && cli::holds_only(fields[0], cli::decimal_digits)) {
+      return slurm_job{std::string{fields[0]}, std::string{fields.size() > 1 ? fields[1] : ""}};
+    }
+  }
+  return std::nullopt;
+}
+
+void cancel_job(const process_starter &starter, const slurm_job &job, const std::string &log) {
+  std::vector<std::string> command{find_program("scancel"), job.id};
+  if (!job.cluster.empty()) {
+    command.push_back("--clusters=" + job.cluster);
+  }
+  const bool is_cancelled =
+      !command.front().empty() &&
+      wait_for(starter, starter.spawn(command, log, log), cancelling_seconds) == 0;
+  run::tell_user(fmt::format(is_cancelled ? "Job {0} is cancelled."
+                                          : "Job {0} could not be cancelled; run scancel {0}.",
+                             job.id));
+}
+
+} // namespace
+
+void check_slurm(const suite &whole) {
+  if (find_program("sbatch").empty()) {
+    cli::refuse("There is no sbatch on PATH; use --slurm where Slurm's commands are installed");
+  }
+  if (cli::contains(whole.folder.string(), "\\")) {
+    cli::refuse("Slurm cannot keep logs under {}, which holds a backslash; choose another folder",
+                cli::shown(whole.folder.string()));
+  }
+}
+
+int run_on_slurm(const process_starter &starter, const suite &whole,
+                 const std::vector<std::string> &sbatch_args) {
+  std::set<std::uint64_t> shards;
+  for (const auto &task : tasks_of(whole)) {
+    if (!task.finished_status()) {
+      shards.insert(task.shard());
+    }
+  }
+  if (shards.empty()) {
+    return 0;
+  }
+  const auto folder = whole.folder / "slurm";
+  const std::string script = folder / "job.sh";
+  const std::string log = folder / "sbatch.log";
+  write_text(script, [&](auto &out) { out << job_script(whole); });
+  std::filesystem::remove(log);
+
+  // The last of an option wins, and the user's may replace only the first two.
+  std::vector<std::string> command{find_program("sbatch"), "--job-name=nvbench",
+                                   "--output=" + literal_pattern(folder) + "/%A_%a.log"};
+  command.insert(command.end(), sbatch_args.begin(), sbatch_args.end());
+  command.insert(command.end(), {"--parsable", "--wait",
+                                 fmt::format("--array={}", fmt::join(shards, ",")), script});
+  const auto sbatch = starter.spawn(command, log, log);
+
+  std::optional<slurm_job> job;
+  for (int status = 0;;) {
+    const int interrupt = starter.pause();
+    if (interrupt != 0) {
+      end_process_group(sbatch);
+    }
+    const bool has_ended = interrupt != 0 || waitpid(sbatch, &status, WNOHANG) != 0;
+    if (!job && (job = submitted_job(log))) {
+      run::tell_user(
+          report::one_line(fmt::format("Job {} runs {} of {} shards; its logs are in '{}'.",
+                                       job->id, shards.size(), whole.shards, folder.string())));
+    }
+    if (job && interrupt != 0) {
+      cancel_job(starter, *job, log);
+    } else if (has_ended && !job && interrupt == 0) {
+      cli::refuse("sbatch {} and named no job: {}", describe_ending(status), last_words(log));
+    }
+    if (has_ended) {
+      return interrupt;
+    }
+  }
+}
+
+} // namespace nvbench::tool
