@@ -14,8 +14,11 @@
 #include <nvbench/cuda_timer.cuh>
 #include <nvbench/device_info.cuh>
 #include <nvbench/device_manager.cuh>
+#include <nvbench/do_not_optimize.cuh>
 #include <nvbench/enum_type_list.cuh>
 #include <nvbench/exec_tag.cuh>
+#include <nvbench/fixture.cuh>
+#include <nvbench/flags.cuh>
 #include <nvbench/launch.cuh>
 #include <nvbench/main.cuh>
 #include <nvbench/named_values.cuh>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nvbench/cuda_stream.cuh>
+#include <nvbench/detail/erased_object.cuh>
 #include <nvbench/detail/launcher.cuh>
 #include <nvbench/detail/settings.cuh>
 #include <nvbench/device_info.cuh>
@@ -11,6 +12,7 @@
 #include <nvbench/types.cuh>
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -104,6 +106,29 @@ struct NVBENCH_API state : detail::with_settings<state> {
   [[nodiscard]] const cuda_stream &get_cuda_stream() const;
   void set_cuda_stream(cuda_stream &&stream);
 
+  /// The object that `NVBENCH_PROCESS_FIXTURE` made, or `NVBENCH_DEVICE_FIXTURE` for this device.
+  template <typename Fixture>
+  [[nodiscard]] Fixture &get_fixture() const {
+    return *static_cast<Fixture *>(find_fixture(typeid(Fixture)));
+  }
+
+  /// What `factory()` returns, which may depend on `axes` and on no others. It is made once for
+  /// consecutive states that agree on them, and is valid until the benchmark function returns.
+  template <typename Factory>
+  [[nodiscard]] const auto &
+  get_input(std::string_view name, std::initializer_list<std::string_view> axes, Factory factory) {
+    using input = std::decay_t<decltype(factory())>;
+    return *static_cast<const input *>(find_input(name, axes, detail::erase_type<input>(), &factory,
+                                                  &detail::call_factory<input, Factory>));
+  }
+
+  /// Waits for the device, and fails the state unless `check()` returns true. It is not timed, and
+  /// on a skipped state it does nothing.
+  template <typename Check>
+  void verify(std::string_view what, Check check) {
+    run_check(what, &check, &detail::call_check<Check>);
+  }
+
   void skip(std::string_view reason);
   /// Also true for a state that failed; the reason is then the cause.
   [[nodiscard]] bool is_skipped() const;
@@ -128,6 +153,11 @@ struct NVBENCH_API state : detail::with_settings<state> {
   }
   [[nodiscard]] std::size_t get_global_memory_rw_bytes() const;
   void set_global_memory_rw_bytes(std::size_t bytes);
+
+  /// What one launch does, declared before `exec`, gives a column `NAME/s`. Calls add up.
+  void add_counter(std::string_view name, float64_t count);
+  /// The counter `FLOP`.
+  void add_flops(float64_t operations);
 
   /// Records a size that takes no part in any rate. Without a `column` it is hidden.
   void add_buffer_size(std::size_t bytes, std::string_view tag, std::string_view column = {},
@@ -159,6 +189,10 @@ private:
   state();
   void run_measurements(unsigned flags, const void *launcher, detail::launcher_trampoline call,
                         detail::last_error_function last_error);
+  [[nodiscard]] void *find_fixture(const std::type_info &type) const;
+  const void *find_input(std::string_view name, std::initializer_list<std::string_view> axes,
+                         const detail::erased_type &type, void *factory, void *(*make)(void *));
+  void run_check(std::string_view what, void *check, bool (*call)(void *));
 
   // Not a unique_ptr, whose instantiation every user's file would pay for.
   detail::state_data *m_data;

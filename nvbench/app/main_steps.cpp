@@ -8,6 +8,7 @@
 #include <nvbench/cli/completion.hpp>
 #include <nvbench/cli/selection.hpp>
 #include <nvbench/model/access.hpp>
+#include <nvbench/model/user_flags.hpp>
 #include <nvbench/run/system.hpp>
 
 #include <cstdlib>
@@ -109,6 +110,7 @@ void option_parser::parse(const std::vector<std::string> &args) {
   m_data->sweep.reset();
   m_data->parsed = cli::parse_options(args);
   m_data->args = args;
+  model::set_flag_values(m_data->parsed.user_flags);
   const auto asked = m_data->parsed.asked;
   const bool needs_benchmarks = asked == cli::action::run || asked == cli::action::list ||
                                 asked == cli::action::jsonlist_benches;

@@ -11,6 +11,7 @@
 #include <nvbench/main.cuh>
 #include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
+#include <nvbench/model/user_flags.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/run/context.hpp>
 #include <nvbench/run/hang_watchdog.hpp>
@@ -142,6 +143,8 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   run.contexts.push_back(run::capture_context(
       run.benchmarks.empty() ||
       !std::all_of(run.benchmarks.begin(), run.benchmarks.end(), is_cpu_only)));
+  run.contexts.back().flags = model::flag_values();
+  run.contexts.back().user = parsed.user_context;
   if (sends_data_to_stdout(request)) {
     run::divert_stdout();
   }

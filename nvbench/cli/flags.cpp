@@ -4,6 +4,7 @@
 #include <nvbench/cli/number_list.hpp>
 #include <nvbench/cli/numbers.hpp>
 #include <nvbench/cli/plan_flags.hpp>
+#include <nvbench/cli/program_flags.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/suite_flags.hpp>
 #include <nvbench/cli/text.hpp>
@@ -112,12 +113,6 @@ handler changes_devices(const std::map<std::string, device_setting> &choices) {
   };
 }
 
-std::string with_default(std::string_view help, const model::value &stored, model::unit typed_as) {
-  const auto text = typed_text(stored, typed_as);
-  return fmt::format("{}{}Default: {}.", help, help.empty() ? "" : " ",
-                     text.empty() ? "empty" : text);
-}
-
 std::vector<flag_group> fixed_groups() {
   return {
       {"Information, instead of a run",
@@ -143,6 +138,7 @@ std::vector<flag_group> fixed_groups() {
       output_flags(),
       terminal_flags(),
       time_flags(),
+      {"Describing the run", {context_flag()}},
       {"Comparing",
        {{{"--baseline"},
          "FILE",
@@ -266,15 +262,6 @@ flag_group settings_group() {
   return group;
 }
 
-bool can_be_flag(std::string_view name) {
-  const auto is_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_'; };
-  const auto may_follow = [&](unsigned char each) {
-    return is_word(each) || each == '-' || each == '.';
-  };
-  return !name.empty() && is_word(static_cast<unsigned char>(name.front())) &&
-         std::all_of(name.begin(), name.end(), may_follow);
-}
-
 flag_group criterion_group(const std::string &criterion, const std::set<std::string> &taken) {
   flag_group group{"Stopping criterion " + criterion, {}};
   for (const auto &row : parameters_of(criterion)) {
@@ -309,6 +296,21 @@ handler asks(action wanted) {
       refuse("an earlier option asks for other information; ask for one thing at a time");
     }
   };
+}
+
+std::string with_default(std::string_view help, const model::value &stored, model::unit typed_as) {
+  const auto text = typed_text(stored, typed_as);
+  return fmt::format("{}{}Default: {}.", help, help.empty() ? "" : " ",
+                     text.empty() ? "empty" : text);
+}
+
+bool can_be_flag(std::string_view name) {
+  const auto is_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_'; };
+  const auto may_follow = [&](unsigned char each) {
+    return is_word(each) || each == '-' || each == '.';
+  };
+  return !name.empty() && is_word(static_cast<unsigned char>(name.front())) &&
+         std::all_of(name.begin(), name.end(), may_follow);
 }
 
 std::vector<int> read_device_ids(const std::string &text) {
@@ -370,6 +372,7 @@ std::vector<flag_group> flag_groups() {
   for (const auto &criterion : criterion_manager::get().get_names()) {
     groups.push_back(criterion_group(criterion, taken));
   }
+  add_program_flags(groups);
   return groups;
 }
 

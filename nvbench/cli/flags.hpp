@@ -41,6 +41,12 @@ flag_group output_flags();
 options apply_flags(const std::vector<flag_group> &groups, const std::vector<std::string> &words,
                     std::vector<std::string> *operands = nullptr);
 
+/// `help`, and then the default as it would be typed.
+std::string with_default(std::string_view help, const model::value &stored, model::unit typed_as);
+
+/// Whether `name` makes a flag once two dashes are put in front.
+bool can_be_flag(std::string_view name);
+
 /// Distinct ids, in the order given; none for `all`. Throws `usage_error`, with a clause.
 std::vector<int> read_device_ids(const std::string &text);
 

@@ -79,6 +79,9 @@ struct options {
   bool resumes = false;
   bool allows_restart = true;
   std::optional<std::string> journal;
+  /// The program's own flags that were given, and each `--context`.
+  named_values user_flags;
+  named_values user_context;
   /// Seconds without progress after which a state fails; 0 or less is off. Unset: the default.
   std::optional<double> hang_timeout;
   std::vector<device_change> device_changes;

@@ -30,6 +30,12 @@ facts facts_of(const std::vector<run_readings> &runs) {
       note("Driver", context.driver);
       note("Driver's CUDA", context.driver_cuda);
       note("Toolkit", context.toolkit);
+      for (const auto &[name, held] : context.flags.get_entries()) {
+        note("--" + name, model::to_text(held));
+      }
+      for (const auto &[name, held] : context.user.get_entries()) {
+        note("Context " + name, model::to_text(held));
+      }
     }
     for (const int id : each.devices) {
       const auto device = device_of(each.run, id);

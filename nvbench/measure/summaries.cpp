@@ -1,5 +1,6 @@
 #include <nvbench/measure/summaries.hpp>
 
+#include <nvbench/measure/counter_rates.hpp>
 #include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/measure/time_share.hpp>
 #include <nvbench/stats/description.hpp>
@@ -150,6 +151,7 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
   }
   add_times(data, labels.time, taken.seconds, center);
   add_rates(data, record);
+  add_counter_rates(data, record);
   add(data, labels.walltime, record.wall_seconds);
   if (!record.clocks.empty()) {
     const double hz = mean_clock_hz(record);

@@ -16,6 +16,10 @@
 #include <string>
 #include <vector>
 
+namespace nvbench::run {
+class shared_set_up;
+}
+
 namespace nvbench::detail {
 
 struct benchmark_data {
@@ -49,6 +53,10 @@ struct state_data {
   std::set<std::string, std::less<>> fallbacks;
   /// The hardware metrics that the benchmark's code asked for, each followed by a comma.
   std::string collected_metrics;
+  /// What `add_counter` declared, by name.
+  named_values counts;
+  /// Null unless the state is running.
+  run::shared_set_up *set_up = nullptr;
   bool has_executed = false;
   /// Empty without a baseline.
   model::undecided_test is_undecided;

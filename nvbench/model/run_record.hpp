@@ -41,6 +41,9 @@ struct context_record {
   std::vector<device_record> devices;
   /// The number of states that were finished before this context's first.
   std::uint64_t first_state = 0;
+  /// Each of the program's own flags, and each `--context`.
+  named_values flags{};
+  named_values user{};
 };
 
 struct context_key {
@@ -57,6 +60,15 @@ inline constexpr std::array<context_key, 7> context_keys{
      {"driver", &context_record::driver},
      {"driver_cuda", &context_record::driver_cuda},
      {"toolkit", &context_record::toolkit}}};
+
+struct context_group {
+  std::string_view name;
+  named_values context_record::*field;
+};
+
+/// What users add to a context, under its JSON keys.
+inline constexpr std::array<context_group, 2> context_groups{
+    {{"flags", &context_record::flags}, {"user", &context_record::user}}};
 
 /// The library that took the measurements. What is unknown is empty.
 struct version_record {

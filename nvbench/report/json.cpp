@@ -52,6 +52,15 @@ void write_context(json_writer &json, const model::context_record &context) {
     write_array(json.key("gpu_uuids"), inline_items, context.devices,
                 [&](const auto &device) { json.write(device.uuid); });
     json.key("first_state").write(context.first_state);
+    for (const auto &group : model::context_groups) {
+      if (const auto &entries = (context.*group.field).get_entries(); !entries.empty()) {
+        json.key(group.name).object(inline_items, [&] {
+          for (const auto &[name, held] : entries) {
+            json.users_key(name).write(held);
+          }
+        });
+      }
+    }
   });
 }
 

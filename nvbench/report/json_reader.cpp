@@ -38,6 +38,11 @@ model::context_record read_context(json_node stored, const device_records &liste
   for (const auto &key : model::context_keys) {
     context.*key.field = stored[key.name].text_or_empty();
   }
+  for (const auto &group : model::context_groups) {
+    for (const auto member : stored[group.name].members().few()) {
+      (context.*group.field).set_value(member.key(), member.scalar());
+    }
+  }
   context.first_state = stored["first_state"] ? stored["first_state"].count() : 0;
   for (const auto each : stored["gpu_uuids"].elements().few()) {
     model::device_record device;

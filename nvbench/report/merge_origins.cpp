@@ -72,6 +72,15 @@ auto fields_of(const model::version_record &version) {
                   version.git_is_dirty);
 }
 
+void keep_equal_values(named_values &shared, const named_values &others) {
+  for (const auto &name : shared.get_names()) {
+    if (const auto *other = model::find_value(others, name);
+        other == nullptr || *other != shared.get_value(name)) {
+      shared.remove_value(name);
+    }
+  }
+}
+
 void keep_what_is_shared(model::run_record &run) {
   const auto &first = run.sources.front();
   run.args = first.args;
@@ -86,6 +95,9 @@ void keep_what_is_shared(model::run_record &run) {
       run.version = {};
     }
     for (const auto &context : source.contexts) {
+      for (const auto &group : model::context_groups) {
+        keep_equal_values(shared.*group.field, context.*group.field);
+      }
       for (const auto &key : model::context_keys) {
         if (context.*key.field != shared.*key.field) {
           (shared.*key.field).clear();

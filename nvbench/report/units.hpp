@@ -18,9 +18,10 @@ struct unit_scale {
   std::array<std::string_view, 5> units;
 };
 
-inline constexpr std::array<unit_scale, 5> unit_scales{{
+inline constexpr std::array<unit_scale, 6> unit_scales{{
     {"duration", " (sec)", 1e-9, 1000, {" ns", " us", " ms", " s"}},
     {"item_rate", " (elem/sec)", 1, 1000, {"", "K", "M", "G", "T"}},
+    {"rate", "", 1, 1000, {"", "K", "M", "G", "T"}},
     {"bytes", " (bytes)", 1, 1024, {" B", " KiB", " MiB", " GiB", " TiB"}},
     {"byte_rate", " (bytes/sec)", 1, 1000, {" B/s", " KB/s", " MB/s", " GB/s", " TB/s"}},
     {"frequency", "", 1, 1000, {" Hz", " KHz", " MHz", " GHz"}},

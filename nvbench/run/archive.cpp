@@ -140,7 +140,7 @@ private:
                    planned, has_predicate, tags)
   NVBENCH_TRANSFER(device_record, id, name, uuid, pci_bus_id, has_ecc, properties)
   NVBENCH_TRANSFER(context_record, date, host, system, cpu, driver, driver_cuda, toolkit, devices,
-                   first_state)
+                   first_state, flags, user)
   NVBENCH_TRANSFER(version_record, number, git_branch, git_sha, git_version, git_is_dirty)
   NVBENCH_TRANSFER(source_record, file, args, version, contexts, shuffle_seed)
   NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources,

@@ -21,9 +21,10 @@ bool lacks_device(const benchmark_base &benchmark, const model::planned_state &p
 }
 
 /// Returns whether the benchmark asked to stop the run.
-bool call_benchmark(const detail::type_sweep &sweep, state &current) {
+bool call_benchmark(const detail::type_sweep &sweep, state &current, shared_set_up &set_up) {
   auto &data = access::data(current);
   try {
+    set_up.enter(current);
     sweep.functions[current.get_type_config_index()](sweep.callable, current);
     if (!current.is_skipped() && !data.has_executed) {
       data.fail("The benchmark returned without calling state.exec or state.skip.");
@@ -43,13 +44,14 @@ bool call_benchmark(const detail::type_sweep &sweep, state &current) {
 }
 
 executed_state execute_on_ready_device(const benchmark_base &benchmark, model::state_record blank,
-                                       model::undecided_test is_undecided) {
+                                       model::undecided_test is_undecided, shared_set_up &set_up,
+                                       const model::planned_state *next) {
   const auto &sweep = access::data(benchmark).sweep;
   auto current = access::make_state(benchmark, std::move(blank));
   auto &data = access::data(current);
   data.is_undecided = std::move(is_undecided);
   executed_state executed;
-  executed.stops_run = call_benchmark(sweep, current);
+  executed.stops_run = call_benchmark(sweep, current, set_up);
   if (data.device) {
     const auto health = gpu::check_device(data.device->get_id());
     if (health.error != cudaSuccess) {
@@ -58,6 +60,10 @@ executed_state execute_on_ready_device(const benchmark_base &benchmark, model::s
     }
     executed.ruined_context = health.is_ruined;
   }
+  if (executed.ruined_context) {
+    set_up.abandon();
+  }
+  set_up.leave(current, next);
   executed.record = access::take_record(current);
   return executed;
 }
@@ -65,7 +71,8 @@ executed_state execute_on_ready_device(const benchmark_base &benchmark, model::s
 } // namespace
 
 executed_state execute(const benchmark_base &benchmark, model::state_record blank,
-                       model::undecided_test is_undecided) {
+                       model::undecided_test is_undecided, shared_set_up &set_up,
+                       const model::planned_state *next) {
   try {
     if (lacks_device(benchmark, blank.place)) {
       throw std::runtime_error{fmt::format("The benchmark needs a GPU, but {}.",
@@ -81,7 +88,8 @@ executed_state execute(const benchmark_base &benchmark, model::state_record blan
     blank.reason = error.what();
     return {std::move(blank)};
   }
-  return execute_on_ready_device(benchmark, std::move(blank), std::move(is_undecided));
+  return execute_on_ready_device(benchmark, std::move(blank), std::move(is_undecided), set_up,
+                                 next);
 }
 
 } // namespace nvbench::run

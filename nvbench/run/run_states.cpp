@@ -19,6 +19,7 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
                 const std::vector<model::planned_state> &plan, journal &finished,
                 const run_observer &observer, const model::baseline_test &baseline) {
   std::optional<std::string> stop_reason;
+  shared_set_up set_up;
   std::optional<gpu::own_range> benchmark_range;
   for (auto position = finished.get_counts().total(); position < plan.size(); ++position) {
     const auto &place = plan[position];
@@ -39,7 +40,8 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
       measure::note_progress();
       recovery::begin_state(place, position);
       executed = execute(*benchmarks.at(place.benchmark), std::move(executed.record),
-                         baseline.for_state ? baseline.for_state(position) : nullptr);
+                         baseline.for_state ? baseline.for_state(position) : nullptr, set_up,
+                         position + 1 < plan.size() ? &plan[position + 1] : nullptr);
       recovery::end_state();
       if (baseline.annotate) {
         baseline.annotate(position, executed.record);

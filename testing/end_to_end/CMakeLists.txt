@@ -17,6 +17,7 @@ endif()
 nvbench_add_test_program(host host.cpp host_api.cpp host_faults.cpp host_nvtx.cpp)
 nvbench_add_test_program(mains mains.cpp)
 nvbench_add_test_program(sweeps sweeps.cpp)
+nvbench_add_test_program(set_up set_up.cpp)
 
 file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS test_files)

@@ -28,6 +28,27 @@ def test_nvcc_compiles_every_header(standard, tmp_path):
     assert run(NVCC, *flags, "-c", source, "-o", tmp_path / "headers.o") == ""
 
 
+def test_do_not_optimize_keeps_unused_work(tmp_path):
+    """Compared after the last optimiser of each side: the host's compiler, and ptxas."""
+
+    def code_sizes(use):
+        source = tmp_path / "unused.cu"
+        source.write_text(f"""
+            #include <nvbench/do_not_optimize.cuh>
+            #ifdef __CUDACC__
+            __global__
+            #endif
+            void work(const double *in) {{ {use}(in[0] / in[1] / in[2]); }}""")
+        cubin = tmp_path / "unused.cubin"
+        run(NVCC, "-std=c++17", "-arch=sm_75", "-I", ROOT, "-cubin", source, "-o", cubin)
+        host = run(CXX, "-std=c++17", "-O2", "-I", ROOT, "-S", "-xc++", source, "-o", "-")
+        return host.count("div"), cubin.stat().st_size
+
+    dropped, kept = code_sizes("(void)"), code_sizes("nvbench::do_not_optimize")
+    assert (dropped[0], kept[0]) == (0, 2)
+    assert kept[1] > dropped[1] + 1000
+
+
 def test_lean_headers_leave_out_the_standard_headers():
     source = "#include <nvbench/nvbench.cuh>\nvoid print() { std::cout << 1; }"
     check_syntax(source)

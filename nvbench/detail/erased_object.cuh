@@ -1,0 +1,34 @@
+// What compiled code needs to keep an object of a user's type.
+#pragma once
+
+#include <typeinfo>
+
+namespace nvbench::detail {
+
+struct erased_type {
+  const std::type_info *id;
+  void (*destroy)(void *object) noexcept;
+};
+
+template <typename T>
+void destroy_erased(void *object) noexcept {
+  delete static_cast<T *>(object);
+}
+
+template <typename T>
+erased_type erase_type() {
+  return {&typeid(T), &destroy_erased<T>};
+}
+
+/// The object is made in place, so it need not be movable.
+template <typename T, typename Factory>
+void *call_factory(void *factory) {
+  return new T((*static_cast<Factory *>(factory))());
+}
+
+template <typename Check>
+bool call_check(void *check) {
+  return static_cast<bool>((*static_cast<Check *>(check))());
+}
+
+} // namespace nvbench::detail
