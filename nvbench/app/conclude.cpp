@@ -2,6 +2,7 @@
 
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/compare/baseline.hpp>
+#include <nvbench/report/tailored_results.hpp>
 #include <nvbench/run/recovery.hpp>
 
 #include <unistd.h>
@@ -12,12 +13,15 @@ model::results results_of(run::journal &finished, const std::string &why_stopped
   const bool is_partial = finished.get_counts().total() < finished.get_run().planned_states;
   return {&finished.get_run(),
           [&finished](auto... arguments) { finished.for_each_state(arguments...); },
-          finished.get_counts(), is_partial ? why_stopped : ""};
+          finished.get_counts(), is_partial ? why_stopped : "", finished.get_request().tables};
 }
 
 int conclude(const run::journal &finished, const model::results &results, reporter &outputs) {
   run::recovery::defer_interrupts();
   outputs.write_results(results);
+  if (const auto complaint = report::tailored_results{results}.complaint(); !complaint.empty()) {
+    run::tell_user("In --columns, " + complaint);
+  }
 
   const auto &request = finished.get_request();
   const bool is_partial = !results.partial_reason.empty();

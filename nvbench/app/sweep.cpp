@@ -8,6 +8,7 @@
 #include <nvbench/app/output_check.hpp>
 #include <nvbench/app/pacer.hpp>
 #include <nvbench/app/startup.hpp>
+#include <nvbench/cli/table_flags.hpp>
 #include <nvbench/main.cuh>
 #include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
@@ -145,6 +146,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
       !std::all_of(run.benchmarks.begin(), run.benchmarks.end(), is_cpu_only)));
   run.contexts.back().flags = model::flag_values();
   run.contexts.back().user = parsed.user_context;
+  request.tables = cli::plan_tables(parsed, run.benchmarks);
   if (sends_data_to_stdout(request)) {
     run::divert_stdout();
   }

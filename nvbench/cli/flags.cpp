@@ -7,6 +7,7 @@
 #include <nvbench/cli/program_flags.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/suite_flags.hpp>
+#include <nvbench/cli/table_flags.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
 #include <nvbench/criterion_manager.cuh>
@@ -138,6 +139,7 @@ std::vector<flag_group> fixed_groups() {
       output_flags(),
       terminal_flags(),
       time_flags(),
+      table_flags(),
       {"Describing the run", {context_flag()}},
       {"Comparing",
        {{{"--baseline"},

@@ -79,6 +79,10 @@ struct options {
   bool resumes = false;
   bool allows_restart = true;
   std::optional<std::string> journal;
+  std::vector<model::column_change> columns;
+  /// As typed: only the benchmarks' axes tell what they mean.
+  std::vector<std::string> relative_to;
+  std::vector<std::string> best_of;
   /// The program's own flags that were given, and each `--context`.
   named_values user_flags;
   named_values user_context;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nvbench/model/table_request.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,6 +28,7 @@ struct report_request {
   std::optional<bool> has_color{};
   bool allows_failures = false;
   bool allows_slowdowns = false;
+  table_request tables{};
 };
 
 } // namespace nvbench::model

@@ -4,6 +4,7 @@
 #include <nvbench/device_info.cuh>
 #include <nvbench/model/benchmark_record.hpp>
 #include <nvbench/model/state_record.hpp>
+#include <nvbench/model/table_request.hpp>
 
 #include <array>
 #include <cstddef>
@@ -133,6 +134,7 @@ struct results {
   tally counts;
   /// Why some planned states have no result; empty for a whole run.
   std::string partial_reason;
+  table_request tables{};
 
   void for_every_state(const state_visitor &visit) const;
 };

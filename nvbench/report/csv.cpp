@@ -2,6 +2,7 @@
 
 #include <nvbench/report/summary_columns.hpp>
 #include <nvbench/report/table.hpp>
+#include <nvbench/report/tailored_results.hpp>
 #include <nvbench/report/units.hpp>
 
 #include <map>
@@ -46,7 +47,9 @@ private:
 
 } // namespace
 
-void write_csv(text_sink &out, const model::results &results) {
+void write_csv(text_sink &out, const model::results &plain) {
+  const tailored_results tailored{plain};
+  const auto &results = tailored.view();
   const auto &run = *results.run;
   table content{{"Benchmark", "Device", "Device Name"}, {}};
   const axis_columns axes{run.benchmarks, content.headings};

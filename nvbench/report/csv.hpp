@@ -6,6 +6,6 @@
 namespace nvbench::report {
 
 /// One table for all benchmarks, with raw numbers.
-void write_csv(text_sink &out, const model::results &results);
+void write_csv(text_sink &out, const model::results &plain);
 
 } // namespace nvbench::report

@@ -6,6 +6,7 @@
 #include <nvbench/report/listing.hpp>
 #include <nvbench/report/summary_columns.hpp>
 #include <nvbench/report/table.hpp>
+#include <nvbench/report/tailored_results.hpp>
 #include <nvbench/report/units.hpp>
 
 #include <set>
@@ -179,7 +180,9 @@ void write_log_outcome(text_sink &out, const model::state_record &state, bool ha
 
 void write_log_end(text_sink &out) { out << "```\n\n"; }
 
-void write_markdown_results(text_sink &out, const model::results &results, bool has_color) {
+void write_markdown_results(text_sink &out, const model::results &plain, bool has_color) {
+  const tailored_results tailored{plain};
+  const auto &results = tailored.view();
   const auto &run = *results.run;
   out << "# Benchmark Results\n";
   for (std::size_t index = 0; index < run.benchmarks.size(); ++index) {
@@ -191,6 +194,7 @@ void write_markdown_results(text_sink &out, const model::results &results, bool 
                   markdown_text(model::device_name(run, *device)));
       }
       write_device_table(out, results, index, device, has_color);
+      tailored.write_winners(out, index, device, has_color);
     }
   }
   if (results.counts[status::failed] != 0) {

@@ -18,7 +18,7 @@ void write_log_start(text_sink &out, const model::run_record &run,
 void write_log_outcome(text_sink &out, const model::state_record &state, bool has_color);
 void write_log_end(text_sink &out);
 /// The tables, and the closing line.
-void write_markdown_results(text_sink &out, const model::results &results, bool has_color);
+void write_markdown_results(text_sink &out, const model::results &plain, bool has_color);
 
 /// All of the above, for a run that has ended.
 void write_markdown(text_sink &out, const model::results &results);

@@ -41,6 +41,9 @@ std::string readable(const model::value &figure, std::string_view hint) {
   if (hint == "percentage") {
     return fmt::format("{:.2f}%", 100 * *number);
   }
+  if (hint == "ratio") {
+    return fmt::format("{:.3f}x", *number);
+  }
   if (hint == "sample_size") {
     return model::to_text(figure) + "x";
   }

@@ -145,10 +145,14 @@ private:
   NVBENCH_TRANSFER(source_record, file, args, version, contexts, shuffle_seed)
   NVBENCH_TRANSFER(run_record, args, contexts, benchmarks, planned_states, version, sources,
                    shuffle_seed)
+  NVBENCH_TRANSFER(column_change, action, name)
+  NVBENCH_TRANSFER(axis_point, index, position)
+  NVBENCH_TRANSFER(contest, reference, rival_axes)
+  NVBENCH_TRANSFER(table_request, columns, contests)
   NVBENCH_TRANSFER(output_request, format, destination)
   NVBENCH_TRANSFER(identity, build, arguments, plan)
   NVBENCH_TRANSFER(report_request, outputs, journal, is_quiet, has_color, allows_failures,
-                   allows_slowdowns)
+                   allows_slowdowns, tables)
 #undef NVBENCH_TRANSFER
 
   Bytes &m_bytes;

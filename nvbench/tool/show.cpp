@@ -1,6 +1,9 @@
 #include <nvbench/tool/show.hpp>
 
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/cli/refusal.hpp>
+#include <nvbench/cli/table_flags.hpp>
+#include <nvbench/report/tailored_results.hpp>
 
 namespace nvbench::tool {
 
@@ -8,13 +11,19 @@ int show(const invocation &call) {
   const auto given = read_arguments(call, {"FILE [OPTIONS]",
                                            "Writes a JSON result, ours or NVBench's, as the "
                                            "benchmark would have. FILE may be - for stdin.\n",
-                                           {cli::output_flags()}});
+                                           {cli::output_flags(), cli::table_flags()}});
   if (!given) {
     return app::exit_status::success;
   }
   const auto &file = only_file(call, *given);
   const auto request = plan_outputs(given->options, {file});
-  return write_outputs(request, read_input(file).view());
+  const auto stored = read_input(file);
+  auto results = stored.view();
+  results.tables = cli::plan_tables(given->options, stored.run.benchmarks);
+  if (const auto complaint = report::tailored_results{results}.complaint(); !complaint.empty()) {
+    cli::refuse("Cannot use --columns: {}", complaint);
+  }
+  return write_outputs(request, results);
 }
 
 } // namespace nvbench::tool

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <nvbench/compare/standings.hpp>
+#include <nvbench/model/run_record.hpp>
+#include <nvbench/report/column_choice.hpp>
+#include <nvbench/report/text_sink.hpp>
+
+#include <deque>
+#include <optional>
+#include <string>
+
+namespace nvbench::report {
+
+/// Results with the columns that their `tables` ask for.
+class tailored_results {
+public:
+  explicit tailored_results(const model::results &plain);
+  tailored_results(const tailored_results &) = delete;
+  tailored_results &operator=(const tailored_results &) = delete;
+
+  [[nodiscard]] const model::results &view() const { return m_view; }
+  /// A Markdown table with a row for each setting of the other axes, if a best one was asked for.
+  void write_winners(text_sink &out, std::size_t benchmark, std::optional<int> device,
+                     bool has_color) const;
+  /// As `column_choice`'s, for all of the states.
+  std::string complaint();
+
+private:
+  void add_standing(model::state_record &state) const;
+
+  const model::results &m_plain;
+  model::results m_view;
+  column_choice m_columns;
+  std::deque<compare::standings> m_standings;
+};
+
+} // namespace nvbench::report
