@@ -10,7 +10,9 @@ EXAMPLES = sorted(
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_example(name):
-    found = run_states(*standin(*EXACT), BIN / f"nvbench.example.{name}", "--timeout", "0.5")
+    # The stand-in computes nothing, so no check of a kernel's result can pass on it.
+    flags = ("--timeout", "0.5", *["--skip-check"] * (name == "tuning"))
+    found = run_states(*standin(*EXACT), BIN / f"nvbench.example.{name}", *flags)
     assert set(statuses(found)) == ({"passed", "skipped"} if name == "skip" else {"passed"})
     assert not any(
         "stalled" in warning or "Nothing" in warning

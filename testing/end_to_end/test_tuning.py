@@ -1,0 +1,45 @@
+"""The commands of docs/tuning.md, on the stand-in runtime."""
+
+import re
+import shlex
+
+from harness import BIN, EXACT, ROOT, TOOL, load, run, standin, states, table_rows
+
+EXAMPLE = BIN / "nvbench.example.tuning"
+BLOCKS = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "tuning.md").read_text(), re.DOTALL)
+COMMANDS = [shlex.split(line) for line in "".join(BLOCKS).replace("\\\n", "").splitlines()]
+
+
+def follow(command, kernel_us="100", status=0):
+    program, *arguments = command
+    if program == "nvbench":
+        return run(TOOL, *arguments, status=status)
+    assert program == f"./{EXAMPLE.name}"
+    # The stand-in computes nothing, so the check cannot pass on it.
+    on_standin = standin(*EXACT, "--kernel-us", kernel_us)
+    return run(*on_standin, EXAMPLE, *arguments, "--skip-check", status=status)
+
+
+def test_from_sweep_to_winner_to_gate():
+    sweep, speedups, baseline, gate = COMMANDS
+    winners = table_rows(follow(sweep).out)[-2:]
+    assert len(states(load("sweep.json"))) == 32
+    # All kernels take the same time there.
+    assert [(row[0], row[3], row[4][:8]) for row in winners] == [
+        ("2^18", "15", "tie with"),
+        ("2^24", "15", "tie with"),
+    ]
+    heading, *rows = table_rows(follow(speedups).out)
+    assert {row[heading.index("Speedup")] for row in rows} == {"1.000x"}
+    assert {row[heading.index("FLOP/s")] for row in rows} == {"5.243G", "335.544G"}
+    follow(baseline)
+    assert "SAME" in follow(gate).out
+    assert "SLOW" in follow(gate, kernel_us="110", status=3).out
+
+
+def test_a_kernel_that_computes_nothing_fails_the_check_and_cannot_win():
+    flags = ("-a", "Elements=1000", "--best-of", "Block,Items", "--run-once")
+    report = run(*standin(*EXACT), EXAMPLE, *flags, status=2).out
+    assert "0 passed, 0 skipped, 16 failed" in report
+    assert "The check 'out = 2x + y' failed." in report
+    assert "Fastest" not in report
