@@ -72,6 +72,17 @@ void note_empty_axes(const std::vector<model::benchmark_record> &benchmarks) {
   }
 }
 
+/// A shard may well be empty, and then says nothing about the predicate.
+void note_refusing_predicates(const model::run_record &run, model::shard share) {
+  for (const auto &benchmark : run.benchmarks) {
+    if (share.count == 1 && model::planned_count(benchmark) == 0 &&
+        model::configuration_count(benchmark) != 0) {
+      run::tell_user(fmt::format(
+          "The benchmark '{}' has no states, since its keep_if accepts none.", benchmark.name));
+    }
+  }
+}
+
 /// A build that was made without NVML has nothing to explain.
 void note_unread_machine_state(
     [[maybe_unused]] const std::vector<model::benchmark_record> &benchmarks) {
@@ -156,6 +167,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   if (!m_was_restarted) {
     check_metric_flags(parsed, run.benchmarks);
     note_empty_axes(run.benchmarks);
+    note_refusing_predicates(run, parsed.shard);
     // A journal that is resumed holds the baseline already.
     const bool may_be_kept = parsed.resumes && std::filesystem::exists(request.journal);
     auto baseline = may_be_kept ? "" : read_baseline(parsed, run, m_plan);

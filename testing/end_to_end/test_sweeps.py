@@ -52,6 +52,10 @@ def test_a_thinned_type_axis_runs_the_right_instantiations():
     assert [figure(state, "size") for state in found] == [1, 8, 4, 8]
 
 
+def test_a_predicate_that_keeps_nothing_is_pointed_out():
+    assert "keep_if accepts none" in run(SWEEPS, "-b", "triangle", "-a", "A=9").err
+
+
 def test_the_listing_offers_values_on_request():
     out = run(SWEEPS, "-b", "requested", "--list").out
     assert "* `T` : type, and only on request `F32`\n" in out
