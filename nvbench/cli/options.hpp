@@ -97,6 +97,7 @@ struct options {
   glob_filter by_name;
   glob_filter by_tag;
   std::int64_t repetitions = 1;
+  bool allows_empty = false;
   bool shuffles = false;
   /// Unset: a new one for each run.
   std::optional<std::uint32_t> shuffle_seed;

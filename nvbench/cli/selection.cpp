@@ -178,7 +178,8 @@ void apply_filters(const options &parsed, std::vector<pick> &picks) {
            !parsed.by_tag.accepts(each.benchmark.tags);
   };
   const auto kept_end = std::remove_if(picks.begin(), picks.end(), is_left_out);
-  if (kept_end == picks.begin() && !picks.empty() && parsed.asked == action::run) {
+  if (kept_end == picks.begin() && !picks.empty() && parsed.asked == action::run &&
+      !parsed.allows_empty) {
     refuse("No benchmark passes the filters; --list without them shows the names and tags, and a "
            "glob must match all of one, as '*sort*'");
   }

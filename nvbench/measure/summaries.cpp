@@ -160,7 +160,7 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
         hz / static_cast<double>(data.device->get_sm_default_clock_rate()));
   }
   if (has_time_share() && data.record.measurements.size() == 1) {
-    static const auto precision =
+    static const label precision =
         make_label("nv/budget/precision", "Precision",
                    "Half the width of the mean's 95% interval, relative to the mean", "percentage",
                    shown::yes);

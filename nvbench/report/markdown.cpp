@@ -219,9 +219,13 @@ std::string closing_line(const model::results &results) {
   auto line = fmt::format("States: {} passed, {} skipped, {} failed.", counts[status::passed],
                           counts[status::skipped], counts[status::failed]);
   if (!results.partial_reason.empty()) {
-    line += fmt::format(" The results are partial: {} of {} states did not run. {}",
-                        results.run->planned_states - counts.total(), results.run->planned_states,
-                        markdown_text(results.partial_reason));
+    // A suite does not know the states of a program that never started.
+    const auto planned = results.run->planned_states;
+    const auto missing = planned - counts.total();
+    line += fmt::format(
+        " The results are partial{}. {}",
+        missing == 0 ? "" : fmt::format(": {} of {} states did not run", missing, planned),
+        markdown_text(results.partial_reason));
   }
   return line;
 }

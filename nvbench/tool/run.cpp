@@ -176,11 +176,18 @@ void merge_suite(const suite &whole, const std::vector<suite_task> &tasks) {
   }
   tell_benchmarks_apart(inputs, programs);
   auto merged = report::merge_results(std::move(inputs)).results;
+  if (unfinished.empty() && merged.view().counts.total() == 0) {
+    // With the empty results gone, the folder takes a corrected command.
+    for (const auto &task : tasks) {
+      std::filesystem::remove(task.result_file());
+    }
+    cli::refuse("No program has a state to run; check the filters after the --");
+  }
   merged.partial_reason = why_partial;
   write_text(destination, [&](auto &out) { report::write_json(out, merged.view()); });
   std::for_each(merged.notes.begin(), merged.notes.end(), run::tell_user);
   note_mixed_devices(merged.run);
-  // How many states a program that never ran would have had is not known.
+  // A path in the reason is to be read as it is, not as Markdown.
   merged.partial_reason.clear();
   run::tell_user(report::one_line(fmt::format("{} {}{}The result is '{}'.",
                                               report::closing_line(merged.view()), why_partial,

@@ -153,8 +153,8 @@ std::vector<std::string> suite_task::begin(std::optional<int> device) {
   replace_file(file("state"), m_stamp);
 
   const auto share = fmt::format("{}/{}", m_shard, m_suite->shards);
-  std::vector<std::string> command{m_program, "--shard",     share,
-                                   "--json",  result_file(), "--resume"};
+  std::vector<std::string> command{m_program,     "--shard",  share,          "--json",
+                                   result_file(), "--resume", "--allow-empty"};
   if (device) {
     command.insert(command.end(), {"--devices", std::to_string(*device)});
   }

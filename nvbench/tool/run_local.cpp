@@ -89,9 +89,9 @@ private:
       return tell(task, "finished");
     }
     const auto words = last_words(task.log_file());
-    tell(task, fmt::format("{}; its log ends: {}",
-                           status == 0 ? "left no whole result" : describe_ending(status),
-                           cli::split(words, '\n').back()));
+    tell(task,
+         fmt::format("{}{}{}", status == 0 ? "left no whole result" : describe_ending(status),
+                     words.empty() ? "" : "; its log ends: ", cli::split(words, '\n').back()));
   }
 
   static void tell(const suite_task &task, std::string_view news) {

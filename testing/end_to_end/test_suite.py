@@ -104,12 +104,23 @@ def test_the_suite_goes_on_after_a_program_fails_and_retries_only_that(fault):
     outcome = run(*suite("bin"), status=2)
     assert "its log ends: the cause" in outcome.err
     assert statuses(states(load(RESULT))) == ["passed"]
-    assert "the first is bad 1/1" in run(TOOL, "show", RESULT).out
+    assert (
+        "are partial. 1 of 2 runs did not finish; the first is bad 1/1"
+        in run(TOOL, "show", RESULT).out
+    )
 
     wrapper("bin/bad", "-b", "axes")
     run(*suite("bin"))
     assert len(states(load(RESULT))) == 5
     assert len(trail()) == 1
+
+
+def test_a_filter_may_leave_programs_empty_but_not_the_suite():
+    wrapper("bin/one", "-b", "axes")
+    wrapper("bin/two", "-b", "prints")
+    assert "No program has a state" in run(*suite("bin", "--", "--filter", "typo"), status=1).err
+    run(*suite("bin", "--", "--filter", "pr*"))
+    assert [each["name"] for each in load(RESULT)["benchmarks"]] == ["prints"]
 
 
 def test_a_failed_state_is_remembered_until_its_program_is_rebuilt():
