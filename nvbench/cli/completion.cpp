@@ -110,6 +110,8 @@ private:
     for (const auto &benchmark : m_registered) {
       if (name == "--benchmark" || name == "--filter" || name == "--exclude") {
         values.push_back(benchmark.name);
+      } else if (name == "--tag" || name == "--exclude-tag") {
+        values.insert(values.end(), benchmark.tags.begin(), benchmark.tags.end());
       } else if (name == "--axis" && (!m_selector || m_selector == benchmark.name ||
                                       m_selector == std::to_string(benchmark.index))) {
         for (const auto &axis : benchmark.axes) {

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import BIN, DEVICE, HOST, TOOL, refused, run, standin
+from sweep_support import SWEEPS
 from terminal import Terminal, screen
 
 COLOR = "\x1b[1;32m"
@@ -128,6 +129,11 @@ def test_completion_in_a_real_shell(shell):
             tty.read(until="done")
             assert Path("words").read_text().splitlines() == expected, typed
     assert {path.name for path in Path().iterdir()} == {"stored.json", "words"}
+
+
+def test_completion_knows_tags_and_values_that_run_on_request():
+    assert run(SWEEPS, "--complete-zsh", "x --tag o").out == "words\nodd\n"
+    assert run(SWEEPS, "--complete-zsh", "x -b requested -a T=F3").out == "words\nT=F32\n"
 
 
 def test_completion_starts_no_cuda():
