@@ -1,18 +1,33 @@
 #include <nvbench/app/open_baseline.hpp>
 
+#include <nvbench/app/sweep.hpp>
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/compare/baseline.hpp>
 #include <nvbench/compare/differences.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/json_reader.hpp>
+#include <nvbench/run/plan.hpp>
 #include <nvbench/run/system.hpp>
 
 #include <algorithm>
 #include <memory>
 
 namespace nvbench::app {
+namespace {
 
-std::string read_baseline(const cli::options &parsed, const model::run_record &run,
+/// A shard may be empty, or hold only new or skipped states, though its sweep is in the baseline.
+bool matches_whole_sweep(const std::vector<compare::run_readings> &stored,
+                         const option_parser::benchmark_vector &benchmarks, model::run_record run) {
+  run.benchmarks = checked_records(benchmarks, {});
+  const std::vector planned{compare::read_plan(run, run::make_plan(run.benchmarks))};
+  return compare::baseline{stored, planned}.matched_states() != 0;
+}
+
+} // namespace
+
+std::string read_baseline(const cli::options &parsed,
+                          const option_parser::benchmark_vector &benchmarks,
+                          const model::run_record &run,
                           const std::vector<model::planned_state> &plan) {
   if (!parsed.baseline) {
     return {};
@@ -22,7 +37,9 @@ std::string read_baseline(const cli::options &parsed, const model::run_record &r
   const std::vector stored{compare::read_run(path, results.view(), {})};
   const std::vector planned{compare::read_plan(run, plan)};
   const compare::baseline found{stored, planned};
-  if (found.matched_states() == 0) {
+  const bool is_excused = parsed.allows_empty && benchmarks.empty();
+  if (found.matched_states() == 0 && !is_excused &&
+      (parsed.shard.count == 1 || !matches_whole_sweep(stored, benchmarks, run))) {
     cli::refuse("The baseline {} has a time for none of the selected states; give a result of the "
                 "same benchmarks and axes",
                 cli::shown(path));

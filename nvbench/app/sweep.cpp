@@ -170,13 +170,14 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
     note_refusing_predicates(run, parsed.shard);
     // A journal that is resumed holds the baseline already.
     const bool may_be_kept = parsed.resumes && std::filesystem::exists(request.journal);
-    auto baseline = may_be_kept ? "" : read_baseline(parsed, run, m_plan);
+    auto baseline = may_be_kept ? "" : read_baseline(parsed, benchmarks, run, m_plan);
     prepare_outputs(request);
     m_journal = open_journal(std::move(run), std::move(request), parsed.resumes);
     put_in_running_order(m_journal->get_run());
     if (parsed.baseline && m_journal->get_baseline().empty()) {
-      m_journal->keep_baseline(may_be_kept ? read_baseline(parsed, m_journal->get_run(), m_plan)
-                                           : std::move(baseline));
+      m_journal->keep_baseline(may_be_kept
+                                   ? read_baseline(parsed, benchmarks, m_journal->get_run(), m_plan)
+                                   : std::move(baseline));
     }
     if (wants_notes(m_journal->get_request())) {
       note_unread_machine_state(m_journal->get_run().benchmarks);
