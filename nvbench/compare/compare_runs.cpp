@@ -117,9 +117,10 @@ side_value value_of(const readings &runs) {
           runs.size()};
 }
 
-std::string device_heading(const occurrence &where) {
+std::string device_heading(const matched_state &state, const occurrence &where) {
   const auto id = where.state->place.device;
-  return id ? fmt::format("[{}] {}", *id, device_of(where.run->run, *id).name) : "";
+  const auto name = id ? device_of(where.run->run, *id).name : "";
+  return id && !state.goes_by_model ? fmt::format("[{}] {}", *id, name) : name;
 }
 
 comparison_table start_table(const matched_state &state) {
@@ -128,8 +129,8 @@ comparison_table start_table(const matched_state &state) {
   comparison_table table;
   table.benchmark = benchmark_of(named).name;
   table.title = state.title;
-  table.device = device_heading(named);
-  if (const auto before = device_heading(state.reference.front()); before != table.device) {
+  table.device = device_heading(state, named);
+  if (const auto before = device_heading(state, state.reference.front()); before != table.device) {
     table.device = fmt::format("{} -> {}", before, table.device);
   }
   for (const auto &axis : benchmark_of(named).axes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 namespace nvbench::compare {
@@ -52,8 +53,39 @@ std::vector<std::size_t> axes_by_name(const model::benchmark_record &benchmark) 
   return order;
 }
 
+/// Whether no state ran on two GPUs of one model, and the user has not paired the GPUs.
+bool has_one_gpu_per_state(const run_readings &run) {
+  std::map<int, std::string> models;
+  for (const int id : run.devices) {
+    models[id] = device_of(run.run, id).name;
+  }
+  std::map<std::tuple<std::string_view, std::uint32_t, std::uint64_t, std::size_t>, int> owners;
+  const auto is_alone = [&](const state_reading &each) {
+    const auto &[benchmark, device, configuration] = each.place;
+    return !device ||
+           owners.try_emplace({models[*device], benchmark, configuration, each.repetition}, *device)
+                   .first->second == *device;
+  };
+  return !run.has_chosen_devices &&
+         (models.size() < 2 || std::all_of(run.states.begin(), run.states.end(), is_alone));
+}
+
+/// Which GPU gets a shard's state is chance, and changes with the sweep and the number of shards.
+bool are_dealt_among_gpus(const std::vector<run_readings> &reference,
+                          const std::vector<run_readings> &candidate) {
+  const auto is_spread = [](const run_readings &run) {
+    return !run.run.sources.empty() && run.devices.size() > 1;
+  };
+  return (std::any_of(reference.begin(), reference.end(), is_spread) ||
+          std::any_of(candidate.begin(), candidate.end(), is_spread)) &&
+         std::all_of(reference.begin(), reference.end(), has_one_gpu_per_state) &&
+         std::all_of(candidate.begin(), candidate.end(), has_one_gpu_per_state);
+}
+
 class matcher {
 public:
+  explicit matcher(bool goes_by_model) : m_goes_by_model{goes_by_model} {}
+
   void add(const run_readings &run, std::vector<occurrence> matched_state::*side) {
     const auto devices = seat_devices(run);
     const auto benchmarks = seat_benchmarks(run);
@@ -74,7 +106,7 @@ public:
       key += fmt::format(" {}", repeat);
       const auto [found, is_new] = m_positions.try_emplace(std::move(key), m_states.size());
       if (is_new) {
-        m_states.push_back({table, m_titles[known.number], {}, {}});
+        m_states.push_back({table, m_titles[known.number], {}, {}, m_goes_by_model});
       }
       (m_states[found->second].*side).push_back({&run, &state});
     }
@@ -92,9 +124,17 @@ private:
 
   std::map<int, std::size_t> seat_devices(const run_readings &run) {
     std::vector<device> used;
-    used.reserve(run.devices.size());
+    std::map<int, std::size_t> by_id;
     for (const int id : run.devices) {
-      used.push_back(device_of(run.run, id));
+      const auto own = device_of(run.run, id);
+      const auto stands_for_it = [&](const device &each) {
+        return m_goes_by_model && each.name == own.name;
+      };
+      by_id[id] = static_cast<std::size_t>(std::find_if(used.begin(), used.end(), stands_for_it) -
+                                           used.begin());
+      if (by_id[id] == used.size()) {
+        used.push_back(own);
+      }
     }
     std::vector<bool (*)(const device &, const device &)> likenesses{
         [](const device &a, const device &b) { return !a.uuid.empty() && a.uuid == b.uuid; },
@@ -104,9 +144,8 @@ private:
       likenesses.clear();
     }
     const auto seats = seat(m_devices[run.group], used, likenesses);
-    std::map<int, std::size_t> by_id;
-    for (std::size_t i = 0; i < seats.size(); ++i) {
-      by_id[run.devices[i]] = seats[i];
+    for (auto &each : by_id) {
+      each.second = seats[each.second];
     }
     return by_id;
   }
@@ -161,6 +200,7 @@ private:
     m_titles.push_back(uses == 1 ? title : fmt::format("{} ({})", title, uses));
   }
 
+  bool m_goes_by_model;
   std::map<std::string, std::vector<device>> m_devices;
   std::map<std::string, std::vector<std::size_t>> m_namesakes;
   std::map<std::pair<std::string, std::size_t>, std::size_t> m_numbers;
@@ -175,7 +215,7 @@ private:
 
 std::vector<matched_state> match_states(const std::vector<run_readings> &reference,
                                         const std::vector<run_readings> &candidate) {
-  matcher states;
+  matcher states{are_dealt_among_gpus(reference, candidate)};
   for (const auto &run : reference) {
     states.add(run, &matched_state::reference);
   }

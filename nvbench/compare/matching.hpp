@@ -22,6 +22,8 @@ struct matched_state {
   /// In the order of the runs.
   std::vector<occurrence> reference;
   std::vector<occurrence> candidate;
+  /// Its table holds the states of all GPUs of one model.
+  bool goes_by_model = false;
 };
 
 /// States match by group, benchmark, device and axis values, whatever their labels and order. The

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from harness import DEVICE, HOST, TOOL, load, refused, run, standin, states, statuses
 from nvbench_result import write_nvbench_result
+from stored_runs import State, compared, write
 
 
 def measure(path, *sweep, **options):
@@ -83,6 +84,26 @@ def test_devices_are_known_by_identity_and_not_by_id():
     Path("out.json").rename("both.json")
     again, _ = merge("both.json", "b.json")
     assert [(state["device"], state["source"]) for state in states(again)] == [(0, 0), (1, 2)]
+
+
+def test_states_that_are_dealt_among_gpus_are_compared_wherever_they_ran():
+    def dealt(path, devices, slow=None):
+        for gpu in set(devices):
+            share = [
+                State({"N": n}, 2e-4 if n == slow else 1e-4, device=gpu)
+                for n, device in enumerate(devices)
+                if device == gpu
+            ]
+            write(f"{gpu}.json", share, gpus=("A", "A"))
+        run(TOOL, "merge", "-o", path, *(f"{gpu}.json" for gpu in set(devices)))
+        return path
+
+    new = dealt("new.json", (0, 1, 1, 0), slow=1)
+    for old in (dealt("one.json", (0, 0, 0, 0)), dealt("two.json", (1, 0, 1, 0))):
+        found = compared(old, new, status=3)
+        assert found["not_compared"] == []
+        slow = [each["state"] for each in found["states"] if each["verdict"] == "SLOW"]
+        assert slow == ["Device=1 N=1"]
 
 
 def test_the_result_is_partial_until_the_missing_states_are_merged_in():
