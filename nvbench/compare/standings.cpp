@@ -62,14 +62,21 @@ standings::standings(const model::results &results, std::size_t benchmark,
       entry.runs.push_back(time->taken);
     }
   });
-  for (auto each = m_points.begin(); each != m_points.end();) {
-    each = each->second.has_failed || each->second.runs.empty() ? m_points.erase(each) : ++each;
+  std::set<point> without_time;
+  for (const auto &[own, entry] : m_points) {
+    if (entry.has_failed || entry.runs.empty()) {
+      without_time.insert(own);
+    }
+  }
+  for (const auto &each : without_time) {
+    m_points.erase(each);
   }
   if (!asked.reference.empty()) {
     find_speedups(asked.reference);
   }
   if (!asked.rival_axes.empty()) {
     find_winners(asked.rival_axes);
+    count_rivals_elsewhere(*results.run, without_time);
   }
 }
 
@@ -115,6 +122,34 @@ void standings::find_winners(const std::vector<std::size_t> &rival_axes) {
   }
   for (auto &each : m_heats) {
     place_rivals(each.second);
+  }
+}
+
+void standings::count_rivals_elsewhere(const model::run_record &run,
+                                       const std::set<point> &without_time) {
+  if (model::device_ids(m_benchmark).size() < 2) {
+    return;
+  }
+  using positions = point::second_type;
+  const auto on_any_gpu = [&](const point &shared) {
+    return std::pair{model::device_name(run, shared.first.value_or(-1)), shared.second};
+  };
+  std::map<std::pair<std::string, positions>, std::set<positions>> fields;
+  for (const auto &[shared, rivals] : m_heats) {
+    auto &field = fields[on_any_gpu(shared)];
+    for (const auto *each : rivals) {
+      field.insert(each->first.second);
+    }
+  }
+  for (auto &[shared, rivals] : m_heats) {
+    auto &leader = rivals.front()->second;
+    for (const auto &each : fields[on_any_gpu(shared)]) {
+      if (const point here{shared.first, each};
+          m_points.count(here) + without_time.count(here) == 0) {
+        ++leader.rivals_elsewhere;
+        leader.placed = placing::tie;
+      }
+    }
   }
 }
 

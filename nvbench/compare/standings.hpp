@@ -7,6 +7,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct standing {
   std::optional<double> speedup;
   std::optional<stats::interval> speedup_range;
   placing placed = placing::none;
+  /// Of a heat's leader: the rivals that ran only on other GPUs of its model, as shards do.
+  std::size_t rivals_elsewhere = 0;
 
   [[nodiscard]] double mean() const;
 };
@@ -47,6 +50,7 @@ private:
   [[nodiscard]] point point_of(const model::planned_state &place) const;
   void find_speedups(const std::vector<model::axis_point> &reference);
   void find_winners(const std::vector<std::size_t> &rival_axes);
+  void count_rivals_elsewhere(const model::run_record &run, const std::set<point> &without_time);
 
   const model::benchmark_record &m_benchmark;
   /// For each axis and position, the first position of that value: an axis may list one twice.

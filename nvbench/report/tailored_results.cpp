@@ -54,6 +54,9 @@ struct heat_teller {
 
   [[nodiscard]] std::string result_of(const compare::heat &rivals) const {
     const auto &leader = rivals.front()->second;
+    if (leader.rivals_elsewhere != 0) {
+      return fmt::format("undecided; {} more ran only on other GPUs", leader.rivals_elsewhere);
+    }
     if (leader.placed == placing::only) {
       return "no rival";
     }

@@ -92,6 +92,14 @@ def test_devices_are_kept_apart():
     assert [row["Best"] for row in rows] == ["", "best", "best", ""]
 
 
+def test_nothing_wins_while_rivals_ran_only_on_another_gpu():
+    states = grid({(1, 1): 100, (2, 1): 50, (1, 2): 9, (2, 2): None})
+    states += grid({(3, 1): 10, (1, 2): 9, (2, 2): 5}, device=1)
+    rows = shown(states, "--best-of", "Block", gpus=("A", "A"))
+    assert [row["Best"] for row in rows] == ["", "tie", "only", "", "tie", "", "best"]
+    assert "undecided; 2 more ran" in run(TOOL, "show", "in.json", "--best-of", "Block").out
+
+
 def test_a_winner_must_beat_every_rival():
     times = {(1, 1): 100, (2, 1): 80, (3, 1): None, (1, 2): 200, (2, 2): 201, (3, 2): 300}
     best = column(shown(grid(times), "--best-of", "Block"), "Best")
