@@ -28,6 +28,8 @@ struct benchmark_record {
   std::optional<std::vector<std::uint64_t>> planned{};
   bool has_predicate = false;
   std::vector<std::string> tags{};
+  /// The distinct configurations that all shards hold together; 0 outside a shard.
+  std::uint64_t unsharded_count = 0;
 };
 
 /// The first axis of the zip that axis `index` is in, or else `index`.

@@ -194,6 +194,9 @@ void write_json(text_sink &out, const model::results &results, const side_file_w
     if (benchmark.planned && !results.partial_reason.empty()) {
       json.key("planned_configurations").write_all(*benchmark.planned);
     }
+    if (benchmark.unsharded_count != 0) {
+      json.key("unsharded_count").write(benchmark.unsharded_count);
+    }
     json.key("states").array(lines, [&] {
       results.for_each_state(
           index, [&](const model::state_record &state) { states.write(benchmark, state); });

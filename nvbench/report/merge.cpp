@@ -17,6 +17,8 @@
 namespace nvbench::report {
 namespace {
 
+constexpr std::string_view lacks_shard = "Some shard of the sweep is not among the merged files.";
+
 /// One input's share of a merged benchmark.
 struct benchmark_part {
   std::size_t input;
@@ -174,6 +176,7 @@ private:
     for (const auto &each : filled) {
       planned.insert(each.second);
     }
+    count_unmerged(parts, planned.size(), filled.size());
     joined.planned.reset();
     if (planned.size() != model::configuration_count(joined)) {
       joined.planned.emplace(planned.begin(), planned.end());
@@ -187,7 +190,8 @@ private:
 
   /// What a partial input left undone is missing unless another input did it.
   void count_missing(const benchmark_part &part, std::set<spot> &accounted_for) {
-    if (m_inputs[part.input].results.partial_reason.empty()) {
+    if (const auto &why = m_inputs[part.input].results.partial_reason;
+        why.empty() || why == lacks_shard) {
       return;
     }
     // Only an earlier merge can have more, and what is counted by then is enough to be partial.
@@ -203,9 +207,26 @@ private:
     }
   }
 
+  /// A shard knows how large its whole sweep is. So does the merge, for as long as it falls short.
+  void count_unmerged(const std::vector<benchmark_part> &parts, std::uint64_t configurations,
+                      std::uint64_t states) {
+    std::uint64_t whole = 0;
+    for (const auto &part : parts) {
+      whole = std::max(whole, part.record->unsharded_count);
+    }
+    m_merged.results.run.benchmarks.back().unsharded_count = whole > configurations ? whole : 0;
+    if (whole > configurations) {
+      const auto devices_each = configurations == 0 ? 1 : states / configurations;
+      m_merged.unmerged_states += (whole - configurations) * devices_each;
+    }
+  }
+
   void conclude() {
     auto &results = m_merged.results;
-    results.run.planned_states = results.view().counts.total();
+    results.run.planned_states = results.view().counts.total() + m_merged.unmerged_states;
+    if (m_merged.unmerged_states != 0) {
+      results.partial_reason = lacks_shard;
+    }
     for (const auto &[input, missing] : m_missing_by_input) {
       results.run.planned_states += missing;
       results.partial_reason +=

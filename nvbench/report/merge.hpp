@@ -18,6 +18,8 @@ struct merged_results {
   stored_results results;
   /// For each input, how many of its states gave way to a later input's.
   std::vector<std::uint64_t> replaced_states;
+  /// Those of shards that are not among the inputs.
+  std::uint64_t unmerged_states = 0;
 };
 
 /// Joins results as docs/reports.md describes. Throws `model::usage_error`.

@@ -183,6 +183,9 @@ void read_benchmark(json_node stored, std::vector<unplaced_state> states, stored
   unzip_uneven_axes(benchmark);
   place_on_axes(stored, benchmark, states);
   read_planned(stored["planned_configurations"], benchmark);
+  if (const auto count = stored["unsharded_count"]) {
+    benchmark.unsharded_count = count.count(model::max_candidates);
+  }
   for (const auto tag : stored["tags"].elements()) {
     benchmark.tags.emplace_back(tag.text());
   }

@@ -19,8 +19,9 @@ void read_setting(json_node stored, std::string &field) { field = stored.text();
 
 /// Whether a member of a benchmark or a state is a setting that has no row in our table.
 bool is_foreign_setting(json_node member) {
-  constexpr std::array<std::string_view, 7> not_settings{
-      "name", "index", "device", "type_config_index", "source", "status", "skip_reason"};
+  constexpr std::array<std::string_view, 8> not_settings{
+      "name",   "index",  "device",      "type_config_index",
+      "source", "status", "skip_reason", "unsharded_count"};
   const auto &rows = model::setting_table();
   return (member.kind() == json_kind::number || member.kind() == json_kind::string) &&
          std::find(not_settings.begin(), not_settings.end(), member.key()) == not_settings.end() &&

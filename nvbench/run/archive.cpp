@@ -137,7 +137,7 @@ private:
   NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels,
                    zip, on_request, is_repetition)
   NVBENCH_TRANSFER(benchmark_record, name, index, is_cpu_only, axes, devices, chosen, foreign,
-                   planned, has_predicate, tags)
+                   planned, has_predicate, tags, unsharded_count)
   NVBENCH_TRANSFER(device_record, id, name, uuid, pci_bus_id, has_ecc, properties)
   NVBENCH_TRANSFER(context_record, date, host, system, cpu, driver, driver_cuda, toolkit, devices,
                    first_state, flags, user)

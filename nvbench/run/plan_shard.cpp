@@ -44,6 +44,7 @@ void keep_shard(std::vector<model::benchmark_record> &benchmarks, model::shard s
       // Where an axis lists a value twice, a merge would take the twins of two shards for one.
       if (i == 0 || deck[i].key.hash != deck[i - 1].key.hash) {
         turn = turn % share.count + 1;
+        ++benchmark.unsharded_count;
       }
       if (turn == share.number) {
         kept.push_back(deck[i].configuration);

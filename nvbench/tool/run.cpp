@@ -165,7 +165,7 @@ void merge_suite(const suite &whole, const std::vector<suite_task> &tasks) {
     }
   }
   const std::string destination = whole.folder / "results.json";
-  const auto why_partial =
+  auto why_partial =
       unfinished.empty()
           ? ""
           : fmt::format("{} of {} runs did not finish; the first is {}, whose log is '{}'.",
@@ -183,6 +183,7 @@ void merge_suite(const suite &whole, const std::vector<suite_task> &tasks) {
     }
     cli::refuse("No program has a state to run; check the filters after the --");
   }
+  why_partial = unfinished.empty() ? merged.partial_reason : why_partial;
   merged.partial_reason = why_partial;
   write_text(destination, [&](auto &out) { report::write_json(out, merged.view()); });
   std::for_each(merged.notes.begin(), merged.notes.end(), run::tell_user);

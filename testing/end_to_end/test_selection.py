@@ -168,6 +168,31 @@ def test_merged_shards_equal_the_whole_run(seed):
     assert without_times(merged) == without_times(unsharded)
 
 
+def test_a_merge_is_partial_until_it_has_every_shard():
+    def merge(*files):
+        said = run(TOOL, "merge", *files, "-o", "out.json").err
+        meta = load()["meta"]
+        assert ("A shard is missing" in said) == meta["partial"]
+        return meta["partial"], meta["states"]["passed"], meta["states"]["planned"]
+
+    ran("-b", "grid", "--json", "whole.json")
+    for number in range(1, 5):
+        ran("-b", "grid", "--shard", f"{number}/4", "--json", f"{number}.json")
+    assert merge("1.json", "3.json", "3.json") == (True, 8, 16)
+    assert merge("out.json", "2.json") == (True, 12, 16)
+    assert merge("out.json", "4.json") == (False, 16, 16)
+    assert merge("whole.json", "2.json") == (False, 16, 16)
+
+
+def test_a_shard_needs_no_state_of_its_own_in_the_baseline():
+    ran("-b", "grid", "-a", "Size=1", "-a", "S=a", "--json", "base.json")
+    gate = ("-b", "grid", "-a", "Size=1", "--baseline", "base.json", "--no-fail")
+    shares = [ran(*gate, "-a", "S=[a,new]", "--shard", f"{number}/3") for number in (1, 2, 3)]
+    assert sorted(map(len, shares)) == [0, 1, 1]
+    assert ran(*gate, "--filter", "other", "--allow-empty") == []
+    assert "none of the selected" in refused(SWEEPS, *gate, "-a", "S=new", "--shard", "1/2")
+
+
 def test_each_shard_gets_its_share_of_every_size():
     for number in range(1, 5):
         share = ran("-b", "grid", "--shard", f"{number}/4")

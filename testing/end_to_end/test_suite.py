@@ -95,6 +95,10 @@ def test_each_gpu_takes_a_shard_and_keeps_its_identity(chosen, ids):
         assert {state["name"] for state in states(part)} == {
             state["name"] for state in states(merged) if state["device"] == device
         }
+    for shard in range(1, len(ids) + 1):
+        earlier = ["so_far.json"] if shard > 1 else []
+        run(TOOL, "merge", "-o", "so_far.json", *earlier, f"out/shards/bench/{shard}.json")
+        assert load("so_far.json")["meta"]["partial"] == (shard < len(ids))
 
 
 @pytest.mark.parametrize("fault", ["exit 7", "kill -9 $$", "true"])
