@@ -133,10 +133,10 @@ void tailored_results::add_standing(model::state_record &state) const {
   const auto &asked = m_plain.tables.contests[state.place.benchmark];
   const auto *found = m_standings[state.place.benchmark].find(state.place);
   if (!asked.reference.empty()) {
-    const auto range = found != nullptr ? found->speedup_range : std::nullopt;
+    const auto *range = found != nullptr && found->speedup_range ? &*found->speedup_range : nullptr;
     add(labels.speedup, found != nullptr ? found->speedup : std::nullopt);
-    add(labels.low, range ? std::optional{range->low} : std::nullopt);
-    add(labels.high, range ? std::optional{range->high} : std::nullopt);
+    add(labels.low, range != nullptr ? std::optional{range->low} : std::nullopt);
+    add(labels.high, range != nullptr ? std::optional{range->high} : std::nullopt);
   }
   if (!asked.rival_axes.empty()) {
     add(labels.best, word_for(found != nullptr ? found->placed : placing::none));
