@@ -213,8 +213,11 @@ TEST(fault, states_run_after_a_device_hang) {
 class example : public testing::TestWithParam<const char *> {};
 
 TEST_P(example, runs) {
-  const auto finished = run(std::string{"nvbench.example."} + GetParam(),
-                            is_on_standin() ? "--run-once" : "--timeout 0.2");
+  const std::string name = GetParam();
+  // The stand-in computes nothing, so no check of a kernel's result can pass on it.
+  const auto *standin_flags = name == "tuning" ? "--run-once --skip-check" : "--run-once";
+  const auto finished =
+      run("nvbench.example." + name, is_on_standin() ? standin_flags : "--timeout 0.2");
   EXPECT_EQ(finished.status, 0);
   EXPECT_FALSE(finished.states.empty());
   for (const auto &state : finished.states) {
