@@ -146,10 +146,9 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   run.planned_states = m_plan.size();
   run.shuffle_seed = choose_shuffle_seed(parsed);
   put_in_running_order(run);
-  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
-    access::data(*benchmarks[i]).count_states = [count = model::state_count(run.benchmarks[i])] {
-      return count;
-    };
+  for (std::size_t i = 0; i < run.benchmarks.size(); ++i) {
+    const auto count = model::state_count(run.benchmarks[i]);
+    access::data(*benchmarks.at(i)).count_states = [count] { return count; };
   }
   const auto is_cpu_only = [](const auto &benchmark) { return benchmark.is_cpu_only; };
   run.contexts.push_back(run::capture_context(
