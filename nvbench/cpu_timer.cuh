@@ -2,22 +2,23 @@
 
 #include <nvbench/types.cuh>
 
-#include <chrono>
+#include <ctime>
 
 namespace nvbench {
 
-/// Times host code on the monotonic clock.
+/// Times host code on the monotonic clock. It does without <chrono>, which is slow to compile.
 struct cpu_timer {
-  void start() { m_start = std::chrono::steady_clock::now(); }
-  void stop() { m_stop = std::chrono::steady_clock::now(); }
+  void start() { clock_gettime(CLOCK_MONOTONIC, &m_start); }
+  void stop() { clock_gettime(CLOCK_MONOTONIC, &m_stop); }
   /// Seconds from `start` to `stop`.
   [[nodiscard]] float64_t get_duration() const {
-    return std::chrono::duration<float64_t>{m_stop - m_start}.count();
+    return static_cast<float64_t>(m_stop.tv_sec - m_start.tv_sec) +
+           static_cast<float64_t>(m_stop.tv_nsec - m_start.tv_nsec) / 1e9;
   }
 
 private:
-  std::chrono::steady_clock::time_point m_start;
-  std::chrono::steady_clock::time_point m_stop;
+  std::timespec m_start{};
+  std::timespec m_stop{};
 };
 
 } // namespace nvbench

@@ -91,6 +91,11 @@ def test_a_held_summary_stays_valid_while_others_are_added():
     assert "1 passed" in run(HOST, "-b", "host_fault", "-a", "Kind=holds_a_summary").out
 
 
+def test_cpu_timer_gives_seconds():
+    (state,) = run_states(HOST, "-b", "own_timer")
+    assert 0.002 <= figure(state, "slept") < 120
+
+
 def test_getters():
     found = run_states(HOST, "-b", "getters")
     assert [state["axis_values"][2]["value"] for state in found] == ["0.1", "0.2", "0.3"]

@@ -24,6 +24,16 @@ void sleeps(nvbench::state &state) {
 }
 NVBENCH_BENCH(sleeps).set_is_cpu_only(true).add_int64_axis("Us", {100});
 
+void own_timer(nvbench::state &state) {
+  nvbench::cpu_timer timer;
+  timer.start();
+  std::this_thread::sleep_for(std::chrono::milliseconds{2});
+  timer.stop();
+  state.add_summary("slept").set_float64("value", timer.get_duration());
+  exec_briefly(state);
+}
+NVBENCH_BENCH(own_timer).set_is_cpu_only(true);
+
 void counts_calls(nvbench::state &state) {
   nvbench::int64_t calls = 0;
   state.exec([&](nvbench::launch &) { ++calls; });
