@@ -1,5 +1,6 @@
 #include <nvbench/run/hang_watchdog.hpp>
 
+#include <nvbench/gpu/own_range.hpp>
 #include <nvbench/measure/progress.hpp>
 #include <nvbench/nvtx.cuh>
 #include <nvbench/run/recovery.hpp>
@@ -29,6 +30,7 @@ bool is_under_debugger() {
 
 hang_watchdog::hang_watchdog(double timeout, bool spares_tools) {
   if (timeout > 0 && !(spares_tools && is_under_profiler())) {
+    gpu::own_range::start_nvtx();
     m_thread = std::thread{[this, timeout, spares_tools] { watch(timeout, spares_tools); }};
   }
 }
