@@ -25,6 +25,13 @@ MAINS = BIN / "nvbench.test.mains"
 # Exact times whatever else the machine is doing, and no waiting for them.
 EXACT = ("--no-sleep", "--idle-gap-us", "1e12")
 
+# ThreadSanitizer's own SIGSEGV handler cannot be called from another, and it needs a large file
+# and a stack to work with.
+os.environ.setdefault("TSAN_OPTIONS", "handle_segv=0")
+starves_tsan = pytest.mark.skipif(
+    "thread" in os.environ.get("NVBENCH_SANITIZE", ""), reason="ThreadSanitizer cannot run so"
+)
+
 
 @dataclass
 class Outcome:

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import HOST, finish, load, parse, read_csv, refused, run, start, states
+from harness import HOST, finish, load, parse, read_csv, refused, run, start, starves_tsan, states
 
 SWEEP = (HOST, "-b", "axes")
 
@@ -130,6 +130,7 @@ def test_a_full_disk_loses_only_its_own_output():
     assert len(states(load())) == 4
 
 
+@starves_tsan
 def test_a_file_that_does_not_fit_leaves_the_old_one_and_the_others():
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))

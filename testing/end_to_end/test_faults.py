@@ -14,6 +14,7 @@ from harness import (
     run,
     run_states,
     standin,
+    starves_tsan,
     states,
     statuses,
 )
@@ -67,7 +68,7 @@ def check_only_the_middle_state_fails(command, kind, cause):
         ("abort", "SIGABRT"),
         ("exit", "exit(0)"),
         ("quick_exit", "quick_exit"),
-        ("overflow", "crashed"),
+        pytest.param("overflow", "crashed", marks=starves_tsan),
         ("thread_throws", "SIGABRT"),
         ("hang", "--hang-timeout"),
         ("moves_then_crashes", "SIGABRT"),
