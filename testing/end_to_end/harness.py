@@ -163,3 +163,9 @@ def table_rows(markdown):
     """The cells of each Markdown table's heading and rows, still escaped."""
     lines = [line for line in markdown.split("\n") if line.startswith("| ")]
     return [[cell.strip() for cell in line[2:-2].split(" | ")] for line in lines]
+
+
+def text_benchmark_index():
+    """That benchmark takes its name from the environment, so tests select it by index."""
+    listing = parse(run(HOST, "--jsonlist-benches").out, validate=False)
+    return [each["name"] for each in listing["benchmarks"]].index("text")

@@ -20,6 +20,7 @@ from harness import (
     states,
     summary,
     table_rows,
+    text_benchmark_index,
 )
 
 ALL_FILES = ("--json", "out.json", "--csv", "out.csv", "--md", "out.md")
@@ -214,11 +215,6 @@ def run_with_text(text):
         env={"TEXT": text},
         status=2,
     )
-
-
-def text_benchmark_index():
-    listing = parse(run(HOST, "--jsonlist-benches").out, validate=False)
-    return [each["name"] for each in listing["benchmarks"]].index("text")
 
 
 def test_any_text_reads_back_from_every_format():

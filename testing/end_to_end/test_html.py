@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-from harness import DEVICE, EXACT, HOST, TOOL, run, standin, table_rows
+from harness import DEVICE, EXACT, HOST, TOOL, run, standin, table_rows, text_benchmark_index
 from nvbench_result import SECONDS, write_nvbench_result
 
 CHROMIUM = shutil.which("chromium")
@@ -100,7 +100,7 @@ def test_users_text_stays_text_and_problems_are_shown():
     text = b"</script><!--<script><img src=x onerror=console.log(1)><b>&amp;\xff"
     sweep = (
         "-b",
-        5,
+        text_benchmark_index(),
         "-a",
         "Fails=[0,1]",
         "-b",
