@@ -22,6 +22,7 @@ from harness import (
     standin,
     states,
     table_rows,
+    text_benchmark_index,
 )
 from nvbench_result import SECONDS, write_nvbench_result
 
@@ -61,7 +62,7 @@ def test_every_report_of_a_stored_run_is_the_one_that_the_run_wrote(seed):
             "-a",
             f"Q=[{some([rng.random(), 1, 1e300, 1e-300])}]",
         ),
-        *("-b", 5, "-b", "odd_summaries", "-b", "twin", "-b", "names"),
+        *("-b", text_benchmark_index(), "-b", "odd_summaries", "-b", "twin", "-b", "names"),
         *("-b", "host_fault", "-a", f"Kind=[{some(['none', 'skip', 'throw', 'empty_skip'])}]"),
     ]
     method = rng.choice(
@@ -130,7 +131,7 @@ def as_jq_writes(text):
 )
 def test_a_file_that_passed_through_jq_or_windows_reads_the_same(rewrite):
     # Long enough for a character to lie across two of the pieces in which a file is read.
-    sweep = ("-b", 5, "-b", "axes", "-a", f"N={2**53 + 1}", "--run-once")
+    sweep = ("-b", text_benchmark_index(), "-b", "axes", "-a", f"N={2**53 + 1}", "--run-once")
     run(HOST, *sweep, "--json", "ours.json", env={"TEXT": "a\U0001f600" * 5000})
     write_nvbench_result()
     for path in (Path("ours.json"), Path("old.json")):
