@@ -29,7 +29,7 @@ configure() {
 configure_tests() {
   configure "$1" -DNVBench_ENABLE_TESTING=ON -DNVBench_ENABLE_CUDA=ON \
     -DNVBench_ENABLE_WERROR=ON -DCMAKE_CUDA_ARCHITECTURES=75 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-    -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}"
+    -DNVBench_ENABLE_PYTHON=ON -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}"
 }
 
 # build FOLDER [TARGET]...

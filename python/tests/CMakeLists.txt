@@ -1,0 +1,12 @@
+set(environment "NVBENCH_BIN=${PROJECT_BINARY_DIR}/bin")
+if(nvbench_has_cuda)
+  list(APPEND environment "NVBENCH_STANDIN_LIBRARY=$<TARGET_FILE:nvbench.standin>")
+endif()
+
+file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file STEM name)
+  string(REGEX REPLACE "^test_" "python." name "${name}")
+  add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider "${file}")
+  set_tests_properties(${name} PROPERTIES LABELS python TIMEOUT 600 ENVIRONMENT "${environment}")
+endforeach()
