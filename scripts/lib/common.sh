@@ -37,3 +37,17 @@ build() {
   local targets=("${@:2}")
   cmake --build "$1" --parallel "$jobs" --target "${targets[@]:-all}"
 }
+
+# Prints the folder of a CUDA 12 toolkit, which it installs if need be.
+cuda12_toolkit() {
+  local toolkit=${CUDA12_ROOT:-$repository/.tools/cuda12}
+  if [[ ! -x $toolkit/bin/nvcc ]]; then
+    [[ -z ${CUDA12_ROOT-} ]] || fail "CUDA12_ROOT: there is no $toolkit/bin/nvcc"
+    command -v micromamba >/dev/null || fail "CUDA 12 needs micromamba, or a toolkit in CUDA12_ROOT"
+    say "installing CUDA 12.9 in $toolkit"
+    micromamba create --yes --quiet --prefix "$toolkit" --override-channels --channel conda-forge \
+      cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-profiler-api \
+      cuda-nvml-dev cuda-cupti-dev >&2 || fail "micromamba could not install CUDA 12"
+  fi
+  echo "$toolkit"
+}

@@ -1,10 +1,122 @@
-"""Loads the extension that was built with the package."""
+"""Chooses and loads the variant of the extension that suits this process.
 
+A variant is a folder of the package, named `cu12`, `cu13` or `cpu`. Choosing imports no other CUDA
+package and initialises no driver: both are slow, and the second would break a later fork.
+"""
+
+import os
+import re
+import sys
 from importlib import import_module
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import ModuleType
 
+_OVERRIDE = "NVBENCH_CUDA_MAJOR"
+_NO_CUDA = 0
+
+
+def built_variants() -> dict[int, Path]:
+    """Each variant's folder, by its major version of CUDA; 0 stands for none."""
+    extensions = (
+        extension
+        for folder in sys.modules["cuda.bench"].__path__
+        for extension in Path(folder).glob(f"*/_nvbench{EXTENSION_SUFFIXES[0]}")
+    )
+    return {
+        _NO_CUDA if each.parent.name == "cpu" else int(each.parent.name[2:]): each.parent
+        for each in extensions
+    }
+
+
+def describe(variants: dict[int, Path]) -> str:
+    """Starts a sentence that says what the variants are for."""
+    if set(variants) == {_NO_CUDA}:
+        return "This cuda.bench was built without CUDA"
+    return f"This cuda.bench was built for CUDA {' and '.join(map(str, sorted(variants)))}"
+
+
+def _installed_majors(distribution: str) -> set[int]:
+    """The major versions of the distributions that match, in the first folder that has any."""
+    # Importing importlib.metadata alone takes as long as the rest of the package.
+    pattern = re.compile(rf"{distribution}-(\d+)\..*\.dist-info")
+    for folder in sys.path:
+        try:
+            names = os.listdir(folder or ".")
+        except OSError:
+            continue
+        if majors := {int(match[1]) for name in names if (match := pattern.fullmatch(name))}:
+            return majors
+    return set()
+
+
+def _bindings_major() -> int | None:
+    # Before 12.8, cuda.bindings was a part of cuda-python.
+    majors = _installed_majors("cuda_bindings") or _installed_majors("cuda_python")
+    return max(majors, default=None)
+
+
+def _runtime_majors() -> set[int]:
+    """The CUDA runtimes that the process has loaded, or else those that pip has installed."""
+    maps = Path("/proc/self/maps").read_bytes()
+    loaded = {int(major) for major in re.findall(rb"/libcudart[^/\s]*\.so\.(\d+)", maps)}
+    return loaded or _installed_majors(r"nvidia_cuda_runtime(?:_cu\d+)?")
+
+
+def _driver_major() -> int | None:
+    import ctypes  # noqa: PLC0415 - few processes get this far.
+
+    version = ctypes.c_int()
+    try:
+        failed = ctypes.CDLL("libcuda.so.1").cuDriverGetVersion(ctypes.byref(version))
+    except OSError:
+        return None
+    return None if failed else version.value // 1000
+
+
+def _required_major(variants: dict[int, Path]) -> int | None:
+    """The version that the user or cuda.bindings asks for. It is refused if it was not built."""
+    if asked := os.environ.get(_OVERRIDE):
+        if asked not in map(str, variants):
+            raise ImportError(f"{describe(variants)}, but {_OVERRIDE} is {asked!r}; unset it.")
+        return int(asked)
+    if set(variants) == {_NO_CUDA}:
+        return None
+    major = _bindings_major()
+    if major is not None and major not in variants:
+        newest = max(variants)
+        raise ImportError(
+            f"{describe(variants)}, but the installed cuda.bindings is for CUDA {major}; install "
+            f"'cuda-bindings=={newest}.*', install nvbench built with CUDA {major}, or set "
+            f"{_OVERRIDE}={newest} to use the two together."
+        )
+    return major
+
+
+def _in_order_of_preference(majors: set[int]) -> list[int]:
+    if len(majors) < 2:
+        return list(majors)
+    # A process can have only one CUPTI, and a framework brings the one of its own runtime.
+    in_use = majors & _runtime_majors()
+    if len(in_use) != 1:
+        # Every variant loads on any machine, but one newer than the driver finds no device.
+        driver = _driver_major()
+        in_use = {major for major in majors if driver is None or major <= driver}
+    return sorted(majors, key=lambda major: (major in in_use, major), reverse=True)
+
 
 def load_extension() -> ModuleType:
-    (built,) = Path(__file__).parent.glob("*/_nvbench.*.so")
-    return import_module(f"cuda.bench.{built.parent.name}._nvbench")
+    variants = built_variants()
+    if not variants:
+        raise ImportError(
+            f"There is no extension for this Python in {Path(__file__).parent}; install the "
+            "package with this Python's pip, and keep its sources off sys.path."
+        )
+    required = _required_major(variants)
+    failures = []
+    for major in _in_order_of_preference(set(variants)) if required is None else [required]:
+        try:
+            return import_module(f"cuda.bench.{variants[major].name}._nvbench")
+        except ImportError as error:
+            failures.append(str(error))
+    raise ImportError(f"The extension of cuda.bench could not be loaded: {'; '.join(failures)}")
