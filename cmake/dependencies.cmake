@@ -4,11 +4,35 @@ include(FetchContent)
 
 find_package(Threads REQUIRED)
 
+# FetchContent's own download would retry for minutes with no network, and end in pages of log.
+function(nvbench_download_archive package url sha256 archive)
+  if(EXISTS "${archive}")
+    file(SHA256 "${archive}" found)
+    if(found STREQUAL sha256)
+      return()
+    endif()
+  endif()
+  file(DOWNLOAD "${url}" "${archive}" STATUS status INACTIVITY_TIMEOUT 60)
+  list(POP_FRONT status code)
+  if(NOT code EQUAL 0)
+    message(FATAL_ERROR "${package} is not installed, and ${url} could not be fetched: ${status}. "
+      "Install it (scripts/setup build does, on Debian or Ubuntu), or add a folder that holds its "
+      "headers to CMAKE_PREFIX_PATH.")
+  endif()
+endfunction()
+
 # Sets `folder_variable` to the unpacked archive. The archive's own CMake code is not run, so it
 # adds no targets and no install rules.
 function(nvbench_download package url sha256 folder_variable)
   string(TOLOWER "nvbench_${package}" name)
   message(STATUS "NVBench: ${package} is not installed, so it is fetched")
+  string(TOUPPER "FETCHCONTENT_SOURCE_DIR_${name}" given_folder)
+  if(NOT ${given_folder} AND NOT FETCHCONTENT_FULLY_DISCONNECTED)
+    cmake_path(GET url FILENAME file_name)
+    set(archive "${FETCHCONTENT_BASE_DIR}/${name}-${file_name}")
+    nvbench_download_archive(${package} "${url}" ${sha256} "${archive}")
+    set(url "${archive}")
+  endif()
   FetchContent_Declare(${name} URL "${url}" URL_HASH SHA256=${sha256} SOURCE_SUBDIR no-such-folder)
   FetchContent_MakeAvailable(${name})
   set(${folder_variable} "${${name}_SOURCE_DIR}" PARENT_SCOPE)

@@ -1,5 +1,6 @@
 """The options, and the sources of libraries for a machine where none is installed."""
 
+import hashlib
 import shutil
 from pathlib import Path
 
@@ -43,6 +44,32 @@ def test_fetched_libraries_add_no_targets(deps, tmp_path):
     sources["FETCHCONTENT_SOURCE_DIR_NVBENCH_GTEST"] = deps / "src" / "googletest"
     configure(ROOT, tmp_path / "build", **sources, **NOTHING_INSTALLED)
     check_sources(tmp_path / "build", archive / "include", deps / "src" / "googletest")
+
+
+def test_a_download_is_checked_and_kept_and_its_failure_gives_the_remedy(tmp_path):
+    (tmp_path / "library").mkdir()
+    (tmp_path / "library" / "library.h").touch()
+    made = Path(shutil.make_archive(tmp_path / "made", "gztar", tmp_path, "library"))
+    served = tmp_path / "served.tar.gz"
+    sha256 = hashlib.sha256(made.read_bytes()).hexdigest()
+    (tmp_path / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(download CXX)
+        include("{ROOT}/cmake/dependencies.cmake")
+        nvbench_download(Library "{served.as_uri()}" {sha256} folder)
+        file(COPY "${{folder}}/library.h" DESTINATION "{tmp_path}")""")
+    command = (CMAKE, "-S", tmp_path, "-B", tmp_path / "build")
+
+    failure = " ".join(run(*command, status=1).split())
+    assert f"Library is not installed, and {served.as_uri()} could not be fetched" in failure
+    assert "CMAKE_PREFIX_PATH" in failure
+    served.write_text("a proxy's page")
+    assert "does not match expected value" in run(*command, status=1)
+    made.replace(served)
+    run(*command)
+    assert (tmp_path / "library.h").exists()
+    served.unlink()
+    run(*command)
 
 
 def test_options(tmp_path):
