@@ -156,6 +156,7 @@ def test_nvbenchs_result_keeps_what_it_recorded_and_gains_nothing():
     assert document["meta"]["version"]["nvbench"]["git_sha"] == "abc"
 
     Path("converted.json").write_text(json.dumps(document))
+    assert load("converted.json", validate=True) == document
     assert shown("converted.json") == (document, "")
     markdown = run(TOOL, "show", "old.json").out
     assert "* Number of SMs: 80\n\n# Log" in markdown
