@@ -105,4 +105,25 @@ std::optional<labelled_reading> read_metric(const metric &wanted, const state_re
   return found;
 }
 
+std::vector<std::string> metric_names(const state_record &state) {
+  std::vector<std::string> names;
+  const auto offer = [&](const std::string &name) {
+    const auto *found = find_metric(name, state);
+    if (found != nullptr && found->figure && model::to_number(*found->figure) &&
+        std::find(names.begin(), names.end(), name) == names.end()) {
+      names.push_back(name);
+    }
+  };
+  for (const auto *name : {"cold", "batch", "graph", "kernel", "cpu"}) {
+    offer(name);
+  }
+  for (const auto &each : state.summaries) {
+    offer(each.label->name.value_or(each.label->tag));
+  }
+  for (const auto &each : state.summaries) {
+    offer(each.label->tag);
+  }
+  return names;
+}
+
 } // namespace nvbench::compare

@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace nvbench::compare {
 
@@ -26,5 +27,8 @@ struct labelled_reading {
 
 /// Absent if the state has no finite number for the metric.
 std::optional<labelled_reading> read_metric(const metric &wanted, const model::state_record &state);
+
+/// The names of the metrics that the state has: its measurements, then headings, then tags.
+std::vector<std::string> metric_names(const model::state_record &state);
 
 } // namespace nvbench::compare

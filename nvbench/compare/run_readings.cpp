@@ -81,6 +81,9 @@ run_readings read_run(std::string source, const model::results &results, const m
       if (read->series != nullptr) {
         note_method(found, *read->series);
       }
+    } else if (state.outcome == model::status::passed &&
+               found.other_metrics.count(state.place.benchmark) == 0) {
+      found.other_metrics[state.place.benchmark] = metric_names(state);
     }
   });
   fold_repetitions(*results.run, found);

@@ -38,6 +38,8 @@ struct run_readings {
   std::string partial_reason;
   /// Each way in which the samples were taken, by subject.
   std::map<std::string, std::set<std::string>> methods;
+  /// By benchmark: what the first of its states that lacks the metric has instead.
+  std::map<std::size_t, std::vector<std::string>> other_metrics;
 };
 
 using state_filter = std::function<bool(const model::planned_state &)>;

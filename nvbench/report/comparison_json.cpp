@@ -28,6 +28,13 @@ void write_compared_state(json_writer &json, const compare::comparison_table &ta
   json.key("clock_change").write(judged.clock_change);
   json.key("title").write(table.title);
   json.key("metric").write(table.metric_name);
+  json.key("hint").write(table.metric_hint);
+  json.key("device").write(table.device);
+  json.key("axes").object(json_writer::layout::one_line, [&] {
+    for (std::size_t i = 0; i < table.axis_names.size(); ++i) {
+      json.users_key(table.axis_names[i]).write(state.axis_labels[i]);
+    }
+  });
   json.key("reference").write(state.reference.mean);
   json.key("new").write(state.candidate.mean);
   json.key("reference_runs").write(state.reference.runs);

@@ -6,13 +6,16 @@
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
 #include <nvbench/compare/compare_runs.hpp>
+#include <nvbench/model/choices.hpp>
 #include <nvbench/run/system.hpp>
 #include <nvbench/tool/compare_filter.hpp>
 #include <nvbench/tool/compare_inputs.hpp>
 #include <nvbench/tool/compare_report.hpp>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iterator>
 #include <map>
 #include <optional>
 
@@ -82,6 +85,23 @@ cli::flag hiding_flag(report::comparison_style &style, bool takes_percent) {
           }};
 }
 
+/// The Python package's script takes these flags out before it starts this program.
+cli::flag_group plot_flags() {
+  const auto refusal = [](cli::options &, const std::string &) {
+    cli::refuse("only the Python package's script of this name plots; install nvbench[tools], or "
+                "write a page of charts with --html FILE");
+  };
+  return {"Plots (only in the Python package, with its tools extra)",
+          {{{"--plot"}, "", "Show each state's change, interval and verdict.", refusal},
+           {{"--plot-output"}, "FILE", "Save that plot instead.", refusal},
+           {{"--plot-along"}, "AXIS", "Show both sides along this axis.", refusal},
+           {{"--plot-along-output"},
+            "FILE",
+            "Save those plots instead. FILE may hold {benchmark}, {device}, {axis} and {pair}.",
+            refusal},
+           {{"--dark"}, "", "Draw on black.", refusal}}};
+}
+
 cli::flag_group unavailable_flags() {
   const auto refused = [](std::vector<std::string> names, const char *value_name,
                           const std::string &remedy) {
@@ -90,14 +110,9 @@ cli::flag_group unavailable_flags() {
                        cli::refuse("this program does not have it; {}", remedy);
                      }};
   };
-  const std::string for_plots = "write a page of charts with --html FILE";
   const std::string for_rules = "set --threshold and --run-spread";
   return {"Flags of NVBench's scripts that are refused",
-          {refused({"--plot"}, "", for_plots), refused({"--dark"}, "", for_plots),
-           refused({"--plot-along"}, "AXIS", for_plots),
-           refused({"--plot-output"}, "FILE", for_plots),
-           refused({"--plot-along-output"}, "FILE", for_plots),
-           refused({"--preset"}, "NAME", for_rules), refused({"--config"}, "FILE", for_rules),
+          {refused({"--preset"}, "NAME", for_rules), refused({"--config"}, "FILE", for_rules),
            refused({"--dump-config"}, "", for_rules),
            refused({"--bulk-debug-python"}, "FILE", "read the samples that the results name")}};
 }
@@ -177,6 +192,29 @@ std::vector<compare::run_readings> read_side(side_request &side, const compare::
   return runs;
 }
 
+/// Refuses a name that no state of either side has, which is most likely misspelt.
+void check_metric_is_known(const compare::metric &metric,
+                           const std::vector<compare::run_readings> &before,
+                           const std::vector<compare::run_readings> &after) {
+  std::vector<std::string> known;
+  for (const auto *side : {&before, &after}) {
+    for (const auto &run : *side) {
+      if (std::any_of(run.states.begin(), run.states.end(),
+                      [](const auto &state) { return state.taken.has_value(); })) {
+        return;
+      }
+      for (const auto &[benchmark, names] : run.other_metrics) {
+        std::copy_if(names.begin(), names.end(), std::back_inserter(known),
+                     [&](const auto &name) { return !cli::is_among(name, known); });
+      }
+    }
+  }
+  if (!known.empty() && !cli::is_among(metric.name, known)) {
+    cli::refuse("No state has a value for the metric {}; {}", cli::shown(metric.name),
+                model::suggest(metric.name, known));
+  }
+}
+
 int compare_in(dialect spoken, const invocation &call) {
   const bool is_robust = spoken == dialect::robust_script;
   comparison_report outputs;
@@ -201,6 +239,7 @@ int compare_in(dialect spoken, const invocation &call) {
                   is_robust ? "0 even" : "3"),
       {side_flags(reference, candidate), filter.flags(), judging, writing}};
   if (spoken != dialect::own) {
+    accepted.groups.push_back(plot_flags());
     accepted.groups.push_back(unavailable_flags());
   }
   const auto given = read_arguments(call, accepted);
@@ -217,6 +256,7 @@ int compare_in(dialect spoken, const invocation &call) {
   pass_over_strays(reference, after);
   pass_over_strays(candidate, before);
   filter.check_all_matched();
+  check_metric_is_known(outputs.metric, before, after);
   group_runs(before, after, spoken != dialect::own);
   const auto compared =
       compare::compare_runs(before, after, outputs.rules, compare::design::stored);

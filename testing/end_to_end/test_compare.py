@@ -239,6 +239,8 @@ def test_filters():
         ((*SIDES, "-a", "M=1", "--no-fail"), "no state for --axis 'M=1'"),
         ((*SIDES, "-a", "N"), "gives no values"),
         ((*SIDES, "--metric", "batch"), "the metric 'batch'"),
+        ((*SIDES, "--metric", "clod"), "did you mean 'cold'?"),
+        ((*SIDES, "--metric", "nv/cold/bw/item_rat"), "did you mean 'nv/cold/bw/item_rate'?"),
         ((*SIDES, "--threshold", "-1"), "--threshold"),
         ((*SIDES, "--display", "simpel"), "did you mean 'simple'"),
         ((*SIDES, "--json", "new.json"), "replace the input"),
