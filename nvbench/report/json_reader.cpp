@@ -3,6 +3,7 @@
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/json.hpp>
 #include <nvbench/report/read_benchmark.hpp>
+#include <nvbench/report/read_measurements.hpp>
 #include <nvbench/report/read_stream.hpp>
 
 #include <algorithm>
@@ -120,6 +121,9 @@ stored_results read_file(const std::string &path, const read_options &options) {
   const auto rest =
       stream_states(path, options.most_bytes, [&](std::size_t benchmark, json_node state) {
         auto read = reader.read(state);
+        if (!options.keeps_side_file_names) {
+          drop_side_file_names(read.record);
+        }
         states[benchmark].push_back(std::move(read));
       });
   const auto root = rest.root();

@@ -14,6 +14,9 @@ struct read_options {
   bool reads_side_files = true;
   /// The limit on the JSON file, and again on all of its side files together.
   std::uint64_t most_bytes = std::uint64_t{4} << 30U;
+  /// Whether to keep the summaries that name side files. A file written from these results would
+  /// then name files that are not its own.
+  bool keeps_side_file_names = false;
 };
 
 /// The file is sound JSON of some other kind.

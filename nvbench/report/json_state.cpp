@@ -25,14 +25,6 @@ std::string members_of(const model::summary_label &label) {
   return members;
 }
 
-std::vector<float> clock_of_each_sample(const model::measurement_record &taken) {
-  std::vector<float> clocks;
-  for (const auto &run : taken.clocks) {
-    clocks.insert(clocks.end(), run.samples, static_cast<float>(run.hz));
-  }
-  return clocks;
-}
-
 void write_parameters(json_writer &json, const named_values &parameters) {
   json.object(layout::one_line, [&] {
     for (const auto &[name, held] : parameters.get_entries()) {
@@ -42,6 +34,14 @@ void write_parameters(json_writer &json, const named_values &parameters) {
 }
 
 } // namespace
+
+std::vector<float> clock_of_each_sample(const model::measurement_record &taken) {
+  std::vector<float> clocks;
+  for (const auto &run : taken.clocks) {
+    clocks.insert(clocks.end(), run.samples, static_cast<float>(run.hz));
+  }
+  return clocks;
+}
 
 void write_settings(json_writer &json, const model::settings &chosen,
                     const model::foreign_settings &foreign) {

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 namespace nvbench::report {
 
@@ -17,6 +18,9 @@ namespace nvbench::report {
 /// returns its path relative to the JSON file.
 using side_file_writer = std::function<std::string(std::string_view folder_suffix,
                                                    std::size_t number, std::string_view bytes)>;
+
+/// In Hz; empty if no clock was read.
+std::vector<float> clock_of_each_sample(const model::measurement_record &taken);
 
 void write_settings(json_writer &json, const model::settings &chosen,
                     const model::foreign_settings &foreign);

@@ -56,9 +56,9 @@ void set_axis_cells(row &cells, const model::benchmark_record &benchmark,
   }
 }
 
-void write_kernel_table(text_sink &out, const model::benchmark_record &benchmark,
+void visit_kernel_table(const model::benchmark_record &benchmark,
                         const std::function<void(const model::state_visitor &)> &for_each_state,
-                        bool has_color) {
+                        const table_visitor &visit_table) {
   table content{axis_headings(benchmark), [&](const row_visitor &visit) {
                   row cells;
                   for_each_state([&](const model::state_record &state) {
@@ -71,12 +71,11 @@ void write_kernel_table(text_sink &out, const model::benchmark_record &benchmark
                 }};
   const auto headings = kernel_headings();
   content.headings.insert(content.headings.end(), headings.begin(), headings.end());
-  out << "\n";
-  write_markdown_table(out, content, has_color);
+  visit_table(content);
 }
 
-void write_device_table(text_sink &out, const model::results &results, std::size_t index,
-                        std::optional<int> device, bool has_color) {
+void visit_figure_tables(const model::results &results, std::size_t index,
+                         std::optional<int> device, const table_visitor &visit_table) {
   const auto &benchmark = results.run->benchmarks[index];
   const auto for_each_row_state = [&](const model::state_visitor &visit) {
     results.for_each_state(index, [&](const model::state_record &state) {
@@ -94,7 +93,6 @@ void write_device_table(text_sink &out, const model::results &results, std::size
     has_kernels = has_kernels || (state.chosen.kernel_time && !kernel_rows(state).empty());
   });
   if (!has_rows) {
-    out << "No data -- check log.\n";
     return;
   }
 
@@ -113,9 +111,9 @@ void write_device_table(text_sink &out, const model::results &results, std::size
       visit(cells);
     });
   };
-  write_markdown_table(out, content, has_color);
+  visit_table(content);
   if (has_kernels) {
-    write_kernel_table(out, benchmark, for_each_row_state, has_color);
+    visit_kernel_table(benchmark, for_each_row_state, visit_table);
   }
 }
 
@@ -180,6 +178,12 @@ void write_log_outcome(text_sink &out, const model::state_record &state, bool ha
 
 void write_log_end(text_sink &out) { out << "```\n\n"; }
 
+void for_each_table(const tailored_results &tailored, std::size_t benchmark,
+                    std::optional<int> device, const table_visitor &visit) {
+  visit_figure_tables(tailored.view(), benchmark, device, visit);
+  tailored.visit_winners(benchmark, device, visit);
+}
+
 void write_markdown_results(text_sink &out, const model::results &plain, bool has_color) {
   const tailored_results tailored{plain};
   const auto &results = tailored.view();
@@ -193,8 +197,12 @@ void write_markdown_results(text_sink &out, const model::results &plain, bool ha
         out.print("{}### [{}] {}\n\n", std::exchange(gap, "\n"), *device,
                   markdown_text(model::device_name(run, *device)));
       }
-      write_device_table(out, results, index, device, has_color);
-      tailored.write_winners(out, index, device, has_color);
+      bool has_table = false;
+      for_each_table(tailored, index, device, [&](const table &content) {
+        out << (std::exchange(has_table, true) ? "\n" : "");
+        write_markdown_table(out, content, has_color);
+      });
+      out << (has_table ? "" : "No data -- check log.\n");
     }
   }
   if (results.counts[status::failed] != 0) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nvbench/model/run_record.hpp>
+#include <nvbench/report/tailored_results.hpp>
 #include <nvbench/report/text_sink.hpp>
 
 #include <cstdint>
@@ -17,6 +18,10 @@ void write_log_start(text_sink &out, const model::run_record &run,
 /// The `Warn:` lines, then `Pass:`, `Skip:` or `Fail:`.
 void write_log_outcome(text_sink &out, const model::state_record &state, bool has_color);
 void write_log_end(text_sink &out);
+/// What is shown of one benchmark on one device: its figures, then any kernels and winners. There
+/// is no table if no state passed.
+void for_each_table(const tailored_results &tailored, std::size_t benchmark,
+                    std::optional<int> device, const table_visitor &visit);
 /// The tables, and the closing line.
 void write_markdown_results(text_sink &out, const model::results &plain, bool has_color);
 

@@ -177,6 +177,9 @@ void read_measurements(json_node stored, model::state_record &state, side_file_r
       taken.host_mean = model::find_figure(state, "nv/cold/time/cpu/mean");
     }
   }
+}
+
+void drop_side_file_names(model::state_record &state) {
   auto &summaries = state.summaries;
   summaries.erase(std::remove_if(summaries.begin(), summaries.end(), names_side_file),
                   summaries.end());

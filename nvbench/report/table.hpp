@@ -19,6 +19,8 @@ struct table {
   std::function<std::string_view(std::size_t column, std::string_view cell)> color_of{};
 };
 
+using table_visitor = std::function<void(const table &)>;
+
 void write_markdown_table(text_sink &out, const table &content, bool has_color);
 void write_csv_table(text_sink &out, const table &content);
 

@@ -143,8 +143,8 @@ void tailored_results::add_standing(model::state_record &state) const {
   }
 }
 
-void tailored_results::write_winners(text_sink &out, std::size_t benchmark,
-                                     std::optional<int> device, bool has_color) const {
+void tailored_results::visit_winners(std::size_t benchmark, std::optional<int> device,
+                                     const table_visitor &visit_table) const {
   if (m_standings.empty()) {
     return;
   }
@@ -160,8 +160,7 @@ void tailored_results::write_winners(text_sink &out, std::size_t benchmark,
       visit(teller.row_of(each->second));
     }
   };
-  out << "\n";
-  write_markdown_table(out, {teller.headings(), for_each_row}, has_color);
+  visit_table({teller.headings(), for_each_row});
 }
 
 std::string tailored_results::complaint() {

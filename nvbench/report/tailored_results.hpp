@@ -3,7 +3,7 @@
 #include <nvbench/compare/standings.hpp>
 #include <nvbench/model/run_record.hpp>
 #include <nvbench/report/column_choice.hpp>
-#include <nvbench/report/text_sink.hpp>
+#include <nvbench/report/table.hpp>
 
 #include <deque>
 #include <optional>
@@ -19,9 +19,9 @@ public:
   tailored_results &operator=(const tailored_results &) = delete;
 
   [[nodiscard]] const model::results &view() const { return m_view; }
-  /// A Markdown table with a row for each setting of the other axes, if a best one was asked for.
-  void write_winners(text_sink &out, std::size_t benchmark, std::optional<int> device,
-                     bool has_color) const;
+  /// A table with a row for each setting of the other axes, if a best one was asked for.
+  void visit_winners(std::size_t benchmark, std::optional<int> device,
+                     const table_visitor &visit_table) const;
   /// As `column_choice`'s, for all of the states.
   std::string complaint();
 
