@@ -15,3 +15,10 @@ __all__ = [
     "get_nvbench_prefix",
     "get_nvbench_program",
 ]
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext cuda.bench` calls. It adds the `%%nvbench` cell magic."""
+    from cuda.bench.notebook.magic import register  # noqa: PLC0415 - it imports IPython.
+
+    register(shell)

@@ -1,0 +1,1 @@
+"""The `%%nvbench` cell magic, which `%load_ext cuda.bench` registers."""

@@ -1,0 +1,1 @@
+"""The plotting tools, and the chart that notebooks show. Drawing needs matplotlib."""

@@ -1,0 +1,122 @@
+"""One stored state. What is large is fetched from the extension when it is first used."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from cuda.bench._nvbench import _Coordinate, _StateRow
+    from cuda.bench.results._result import SubBenchmarkResult
+
+T = TypeVar("T")
+Value = int | float | str
+
+
+@dataclass(frozen=True)
+class BenchmarkResultSummary:
+    """One figure of a state, with the words that describe it."""
+
+    tag: str
+    name: str | None
+    hint: str | None
+    hide: str | None
+    description: str | None
+    data: dict[str, Value]
+
+    @property
+    def value(self) -> Value | None:
+        return self.data.get("value")
+
+    def __getitem__(self, key: str) -> Value:
+        return self.data[key]
+
+    def get(self, key: str, default: Value | None = None) -> Value | None:
+        return self.data.get(key, default)
+
+
+class SubBenchmarkState:
+    """One combination of axis values on one device.
+
+    `status` is `passed`, `skipped` or `failed`; the last two have `is_skipped` and a `skip_reason`.
+    `mean` and its 95% `interval` are the cold GPU time, or a CPU-only state's time, in seconds.
+    """
+
+    def __init__(self, benchmark: SubBenchmarkResult, index: int, row: _StateRow) -> None:
+        # Not the benchmark itself: without a cycle, a result is freed as soon as it is dropped.
+        self._stored = benchmark._stored
+        self._place = (benchmark._index, index)
+        self._axes = benchmark.axes
+        self.state_name, self.device, self.type_config_index, self.status = row[:4]
+        reason, self.warnings, self.mean, self.interval = row[4:]
+        self.is_skipped = self.status != "passed"
+        self.skip_reason = reason if self.is_skipped else None
+
+    def _coordinates(self) -> list[_Coordinate]:
+        return self._stored.coordinates(*self._place)
+
+    def _figures(self) -> dict[str, Value]:
+        return self._stored.figures(*self._place)
+
+    @cached_property
+    def point(self) -> dict[str, str]:
+        """Each axis's value as `--axis` takes it, so 16 on a power-of-two axis is `N[pow2]`: 4."""
+        return {
+            axis["name"] + ("[pow2]" if axis["flags"] else ""): typed
+            for axis, (_, _, typed, _) in zip(self._axes, self._coordinates(), strict=True)
+        }
+
+    @cached_property
+    def axis_values(self) -> list[dict[str, str]]:
+        """The `name`, `type` and `value` of each axis, all as text."""
+        return [
+            {
+                "name": axis["name"],
+                "type": "string" if axis["type"] == "type" else axis["type"],
+                "value": text,
+            }
+            for axis, (_, text, _, _) in zip(self._axes, self._coordinates(), strict=True)
+        ]
+
+    @cached_property
+    def summaries(self) -> dict[str, BenchmarkResultSummary]:
+        """By tag, the hidden ones too."""
+        return self._stored.summaries(*self._place, BenchmarkResultSummary)
+
+    @cached_property
+    def samples(self) -> array[float] | None:
+        """The seconds behind `mean`, or None if the result does not hold them."""
+        return array("f", self._stored.samples(*self._place)) or None
+
+    @cached_property
+    def frequencies(self) -> array[float] | None:
+        """The SM clock of each sample in Hz, or None."""
+        return array("f", self._stored.frequencies(*self._place)) or None
+
+    @cached_property
+    def bw(self) -> float | None:
+        """The share of the device's peak memory bandwidth that was used, or None."""
+        share = self._figures().get("nv/cold/bw/global/utilization")
+        return None if share is None else float(share)
+
+    def name(self) -> str:
+        """`point` as `K=V` with spaces, or `state_name` if there are no axes."""
+        return " ".join(f"{axis}={text}" for axis, text in self.point.items()) or self.state_name
+
+    def center(self, estimator: Callable[[array[float]], T]) -> T | None:
+        """`estimator(samples)`, or None without samples."""
+        return None if self.samples is None else estimator(self.samples)
+
+    def center_with_frequencies(
+        self, estimator: Callable[[array[float], array[float]], T]
+    ) -> T | None:
+        """`estimator(samples, frequencies)`, or None without either."""
+        if self.samples is None or self.frequencies is None:
+            return None
+        return estimator(self.samples, self.frequencies)
+
+    def __repr__(self) -> str:
+        return f"<SubBenchmarkState {self.state_name!r}: {self.status}, mean={self.mean}>"

@@ -1,0 +1,29 @@
+// Small parts of the library that the plotting tools and the notebook magic use.
+#include "bindings.hpp"
+
+#include <nvbench/device_manager.cuh>
+#include <nvbench/model/choices.hpp>
+#include <nvbench/report/escape.hpp>
+#include <nvbench/report/units.hpp>
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+namespace nvbench::python {
+
+void bind_tools(nanobind::module_ &module) {
+  module.def("markdown_text", &report::markdown_text);
+  module.def("suggest", &model::suggest);
+  module.def("readable",
+             [](double figure, std::string_view hint) { return report::readable(figure, hint); });
+  module.def("device_architectures", [] {
+    std::vector<int> found;
+    for (const auto &device : device_manager::get().get_devices()) {
+      found.push_back(device.get_sm_version() / 10);
+    }
+    return found;
+  });
+}
+
+} // namespace nvbench::python
