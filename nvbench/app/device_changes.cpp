@@ -3,6 +3,7 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/device_manager.cuh>
 #include <nvbench/gpu/nvml.hpp>
+#include <nvbench/run/system.hpp>
 
 #include <cstdio>
 
@@ -60,8 +61,9 @@ void change_devices(const std::vector<cli::device_change> &changes) {
     } catch (const std::runtime_error &error) {
       cli::refuse("Device {} could not be changed: {}", device.get_id(), error.what());
     }
-    fmt::print("Device {} ({}): {}.\n", device.get_id(), device.get_name(), outcome);
     std::fflush(stdout);
+    run::write_all(run::real_stdout(), fmt::format("Device {} ({}): {}.\n", device.get_id(),
+                                                   device.get_name(), outcome));
   }
 }
 

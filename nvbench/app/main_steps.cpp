@@ -3,6 +3,7 @@
 
 #include <nvbench/app/device_changes.hpp>
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/hosted_main.hpp>
 #include <nvbench/app/information.hpp>
 #include <nvbench/app/sweep.hpp>
 #include <nvbench/cli/completion.hpp>
@@ -11,6 +12,9 @@
 #include <nvbench/model/user_flags.hpp>
 #include <nvbench/run/system.hpp>
 
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
 #include <cstdlib>
 
 namespace nvbench {
@@ -38,10 +42,9 @@ std::vector<model::benchmark_record> registered_records() {
 }
 
 /// What the program has printed so far is no part of the answer.
-[[noreturn]] void answer_shell(const std::vector<std::string> &args) {
+void answer_shell(const std::vector<std::string> &args) {
   run::divert_stdout();
   run::write_all(run::real_stdout(), cli::complete(args, registered_records()));
-  std::exit(app::exit_status::success);
 }
 
 option_parser::benchmark_vector select_copies(const cli::options &parsed) {
@@ -67,6 +70,43 @@ void count_states_by_shard(const parser_data &data) {
       return count;
     };
   }
+}
+
+/// Returns whether there is a sweep to run. If not, what was asked for has been done.
+bool parse_or_answer(parser_data &data, const std::vector<std::string> &args) {
+  if (cli::asks_to_complete(args)) {
+    answer_shell(args);
+    return false;
+  }
+  data.sweep.reset();
+  data.parsed = cli::parse_options(args);
+  data.args = args;
+  model::set_flag_values(data.parsed.user_flags);
+  const auto asked = data.parsed.asked;
+  const bool needs_benchmarks = asked == cli::action::run || asked == cli::action::list ||
+                                asked == cli::action::jsonlist_benches;
+  if (needs_benchmarks) {
+    data.benchmarks = select_copies(data.parsed);
+    if (data.parsed.shard.count > 1) {
+      count_states_by_shard(data);
+    }
+  }
+  if (asked == cli::action::change_devices) {
+    app::change_devices(data.parsed.device_changes);
+  } else if (asked != cli::action::run) {
+    app::print_information(data.parsed, data.benchmarks);
+  }
+  return asked == cli::action::run;
+}
+
+/// Nothing for a sweep that uses no device, which must not start the driver.
+std::optional<int> device_to_restore(const option_parser::benchmark_vector &benchmarks) {
+  const auto uses_device = [](const auto &each) { return !each->get_devices().empty(); };
+  int device = 0;
+  return std::any_of(benchmarks.begin(), benchmarks.end(), uses_device) &&
+                 cudaGetDevice(&device) == cudaSuccess
+             ? std::optional{device}
+             : std::nullopt;
 }
 
 app::sweep &sweep_of(option_parser &parser) {
@@ -95,6 +135,25 @@ void main_print_results(option_parser &parser) { sweep_of(parser).print_results(
 
 } // namespace detail
 
+int app::hosted_main(const std::vector<std::string> &args) {
+  run::occupy_closed_streams();
+  detail::parser_data data;
+  if (!detail::parse_or_answer(data, args)) {
+    return exit_status::success;
+  }
+  auto &steps = data.sweep.emplace(data.args, data.parsed, data.benchmarks);
+  const auto device = detail::device_to_restore(data.benchmarks);
+  steps.print_preamble();
+  steps.run();
+  // Setting a device makes a context on it, so one that the sweep did not leave is not set again.
+  if (device && device != detail::device_to_restore(data.benchmarks)) {
+    static_cast<void>(cudaSetDevice(*device));
+  }
+  steps.print_epilogue();
+  steps.print_results();
+  return detail::main_take_exit_status();
+}
+
 option_parser::option_parser() : m_data{new detail::parser_data} {}
 
 option_parser::~option_parser() { delete m_data; }
@@ -104,28 +163,7 @@ void option_parser::parse(int argc, char const *const argv[]) {
 }
 
 void option_parser::parse(const std::vector<std::string> &args) {
-  if (cli::asks_to_complete(args)) {
-    detail::answer_shell(args);
-  }
-  m_data->sweep.reset();
-  m_data->parsed = cli::parse_options(args);
-  m_data->args = args;
-  model::set_flag_values(m_data->parsed.user_flags);
-  const auto asked = m_data->parsed.asked;
-  const bool needs_benchmarks = asked == cli::action::run || asked == cli::action::list ||
-                                asked == cli::action::jsonlist_benches;
-  if (needs_benchmarks) {
-    m_data->benchmarks = detail::select_copies(m_data->parsed);
-    if (m_data->parsed.shard.count > 1) {
-      detail::count_states_by_shard(*m_data);
-    }
-  }
-  if (asked == cli::action::change_devices) {
-    app::change_devices(m_data->parsed.device_changes);
-    std::exit(app::exit_status::success);
-  }
-  if (asked != cli::action::run) {
-    app::print_information(m_data->parsed, m_data->benchmarks);
+  if (!detail::parse_or_answer(*m_data, args)) {
     std::exit(app::exit_status::success);
   }
 }

@@ -5,11 +5,11 @@
 #include <nvbench/app/conclude.hpp>
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/main.cuh>
+#include <nvbench/model/host.hpp>
 #include <nvbench/run/process_image.hpp>
 #include <nvbench/run/recovery.hpp>
 #include <nvbench/run/run_states.hpp>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 namespace nvbench::app {
@@ -19,16 +19,6 @@ namespace recovery = run::recovery;
 
 // A plain pointer, since this file's own static objects are constructed only after `start_up`.
 run::journal *inherited_journal = nullptr;
-
-/// The journal would otherwise get the number of a closed standard stream, and all that is printed
-/// there. Reads and writes of what takes its place fail as they did.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) {
-      open("/dev/null", O_PATH);
-    }
-  }
-}
 
 void record_fault(const recovery::handoff &handoff, run::journal &finished, reporter &outputs) {
   // The state may have ended just as the watchdog or another thread gave up on it.
@@ -82,8 +72,11 @@ void recover(const recovery::handoff &handoff) {
 
 // The priority puts this before the program's own static objects, also in a static build.
 __attribute__((constructor(101))) void start_up() {
+  if (model::embedding_host() != nullptr) {
+    return;
+  }
   try {
-    occupy_closed_streams();
+    run::occupy_closed_streams();
     run::process_image::get();
     run::note_loaded_code();
     guard_exit_status();

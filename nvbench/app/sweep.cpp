@@ -248,10 +248,13 @@ void sweep::run() {
   };
 
   flush_users_output();
+  if (m_parsed.hang_timeout.value_or(0) > 0 && !run::recovery::is_available()) {
+    run::tell_user("--hang-timeout has no effect here, since this process cannot be restarted.");
+  }
   const run::hang_watchdog watchdog{m_parsed.hang_timeout.value_or(cli::default_hang_timeout),
                                     !m_parsed.hang_timeout};
-  run::run_states(m_benchmarks, m_plan, *m_journal, observer,
-                  test_against(m_journal->get_baseline(), m_parsed));
+  m_why_stopped = run::run_states(m_benchmarks, m_plan, *m_journal, observer,
+                                  test_against(m_journal->get_baseline(), m_parsed));
   pace.conclude();
 
   for (std::size_t index = 0; index < m_benchmarks.size(); ++index) {
@@ -269,9 +272,9 @@ void sweep::print_epilogue() {
 }
 
 model::results sweep::results_with_users_changes() {
-  auto results = results_of(*m_journal, m_reporter->has_audience()
-                                            ? "The program's main ended the sweep early."
-                                            : "No output could be written.");
+  auto results =
+      results_of(*m_journal, m_why_stopped.empty() ? "The program's main ended the sweep early."
+                                                   : m_why_stopped);
   results.for_each_state = [this](std::size_t index, const model::state_visitor &visit) {
     const auto *loaded =
         index < m_benchmarks.size() ? &access::data(*m_benchmarks[index]).loaded_states : nullptr;

@@ -51,6 +51,7 @@ private:
   bool m_allows_restart;
   /// The age of the process at which this sweep's time starts to count.
   double m_start;
+  std::string m_why_stopped;
   bool m_has_concluded = false;
 };
 

@@ -1,5 +1,7 @@
 #include <nvbench/app/terminal.hpp>
 
+#include <nvbench/model/host.hpp>
+
 #include <unistd.h>
 
 #include <cstdlib>
@@ -16,7 +18,9 @@ std::string_view environment_text(const char *name) {
 } // namespace
 
 bool is_capable_terminal(int file) {
-  return isatty(file) != 0 && environment_text("TERM") != "dumb";
+  auto *host = model::embedding_host();
+  return (host != nullptr ? host->is_terminal(file) : isatty(file) != 0) &&
+         environment_text("TERM") != "dumb";
 }
 
 bool shows_color(std::optional<bool> asked, int file) {

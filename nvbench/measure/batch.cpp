@@ -199,6 +199,7 @@ void measure_batches(detail::state_data &data, gpu_bench &bench, batch_source &s
   rules.criterion = &criterion;
   rules.parameters = criterion.get_params();
   limit_time(rules, bench.chosen, bench.chosen.batch_target_time <= 0);
+  rules.enough_seconds = data.enough_seconds;
 
   auto taken = bench.sample_device(source, rules);
   taken.record.kind = kind;

@@ -50,7 +50,7 @@ void measure_on_device(state &current, measure::user_launcher &launcher) {
   if (wants_batch && !current.is_skipped()) {
     measure::measure_batch(data, bench);
   }
-  if (!current.is_skipped() && !bench.chosen.profile) {
+  if (!current.is_skipped() && !bench.chosen.profile && data.wants_machine_state) {
     measure::record_machine_state(data);
   }
   if (bench.has_abandoned_gate()) {

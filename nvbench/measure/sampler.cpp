@@ -6,6 +6,7 @@
 #include <nvbench/measure/time_share.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/criteria.hpp>
+#include <nvbench/model/host.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -64,6 +65,11 @@ bool keep(block_source &source, const block &taken, bool is_throttled, const sam
   return is_met;
 }
 
+bool has_timed_out(const sampling_rules &rules, double seconds, std::size_t samples) {
+  return (!rules.is_budgeted && seconds >= rules.timeout) ||
+         (rules.enough_seconds && seconds >= *rules.enough_seconds && samples >= rules.min_samples);
+}
+
 model::stop_reason sample_until_stopped(block_source &source, const sampling_rules &rules,
                                         series &kept) {
   const stopwatch wall;
@@ -73,6 +79,9 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
   std::size_t taken_count = 0;
   std::size_t room = rules.is_budgeted ? 1 : max_samples;
   for (int drops = 0;;) {
+    if (auto *host = model::embedding_host()) {
+      host->between_samples();
+    }
     taken.seconds.clear();
     taken.host_seconds.clear();
     source.take(
@@ -102,7 +111,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
       return model::stop_reason::sample_limit;
     } else if (room == 0) {
       return model::stop_reason::budget;
-    } else if (!rules.is_budgeted && wall.seconds() >= rules.timeout) {
+    } else if (has_timed_out(rules, wall.seconds(), kept.seconds.size())) {
       return model::stop_reason::timeout;
     }
   }
@@ -170,6 +179,7 @@ sampling_rules rules_for(const state &current) {
   // Whoever asks for a count of samples gets that count.
   const bool may_take_more = chosen.stopping_criterion != "sample-count";
   limit_time(rules, chosen, may_take_more);
+  rules.enough_seconds = detail::access::data(current).enough_seconds;
   if (may_take_more) {
     rules.is_undecided = detail::access::data(current).is_undecided;
   }

@@ -45,6 +45,8 @@ struct sampling_rules {
   criterion_params parameters;
   std::size_t min_samples = 1;
   double timeout = 0;
+  /// A timeout that waits for `min_samples`.
+  std::optional<double> enough_seconds;
   /// Whether `timeout` is a share of the run's budget, which a block should not run over.
   bool is_budgeted = false;
   /// Sampling goes on past the criterion until it has taken this long.

@@ -60,6 +60,10 @@ struct state_data {
   bool has_executed = false;
   /// Empty without a baseline.
   model::undecided_test is_undecided;
+  /// For a quick look outside a sweep: a series that has its least count of samples ends after this
+  /// much wall time, and NVML is left alone.
+  std::optional<double> enough_seconds;
+  bool wants_machine_state = true;
 
   void warn(std::string warning);
   /// The first cause stands.
@@ -71,10 +75,21 @@ struct access {
   static state_data &data(const state &current) { return *current.m_data; }
   static parser_data &data(const option_parser &parser) { return *parser.m_data; }
   static const settings &settings_of(const state &current) { return current.m_settings; }
+  static settings &settings_to_change(state &current) { return current.m_settings; }
+  static settings &settings_to_change(benchmark_base &benchmark) { return benchmark.m_settings; }
+  /// `state::exec`, for tags that are known only at run time.
+  static void exec(state &current, unsigned flags, void *launcher, launcher_trampoline call) {
+    current.run_measurements(flags, launcher, call, nullptr);
+  }
 
   static model::benchmark_record to_record(const benchmark_base &benchmark);
   /// Replaces the declaration with a changed copy of it.
   static void assign(benchmark_base &benchmark, model::benchmark_record record);
+
+  /// As the methods of these names, for lists that are made at run time.
+  static void zip_axes(benchmark_base &benchmark, const std::vector<std::string_view> &names);
+  static void add_cases(benchmark_base &benchmark, const std::vector<std::string_view> &names,
+                        const std::vector<std::vector<model::value>> &cases);
 
   /// A state that is ready to run, or that holds the results in `record`.
   static state make_state(const benchmark_base &benchmark, model::state_record record);

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 namespace nvbench {
@@ -114,30 +115,47 @@ std::string listed_string(const model::axis &of, const model::value &given) {
 
 } // namespace
 
+void detail::access::zip_axes(benchmark_base &benchmark,
+                              const std::vector<std::string_view> &names) {
+  noting_mistakes(data(benchmark), [&] { zip_together(data(benchmark).record, names); });
+}
+
+void detail::access::add_cases(benchmark_base &benchmark,
+                               const std::vector<std::string_view> &names,
+                               const std::vector<std::vector<model::value>> &cases) {
+  auto &record = data(benchmark).record;
+  noting_mistakes(data(benchmark), [&] {
+    std::vector<std::vector<model::value>> columns(names.size());
+    for (const auto &each : cases) {
+      if (each.size() != names.size()) {
+        mistaken("case {} of add_cases has {} values for {} names.", &each - cases.data() + 1,
+                 each.size(), names.size());
+      }
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        columns[i].push_back(each[i]);
+      }
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      record.axes.push_back(axis_of_cases(names[i], std::move(columns[i])));
+    }
+    zip_together(record, names);
+  });
+}
+
 benchmark_base &benchmark_base::zip_axes(std::initializer_list<std::string_view> names) {
-  noting_mistakes(*m_data, [&] { zip_together(m_data->record, names); });
+  detail::access::zip_axes(*this, names);
   return *this;
 }
 
 benchmark_base &
 benchmark_base::add_cases(std::initializer_list<std::string_view> names,
                           std::initializer_list<std::initializer_list<axis_literal>> cases) {
-  noting_mistakes(*m_data, [&] {
-    std::vector<std::vector<model::value>> columns(names.size());
-    for (const auto &each : cases) {
-      if (each.size() != names.size()) {
-        mistaken("case {} of add_cases has {} values for {} names.", &each - cases.begin() + 1,
-                 each.size(), names.size());
-      }
-      for (std::size_t i = 0; i < columns.size(); ++i) {
-        columns[i].push_back(value_of_literal(each.begin()[i]));
-      }
-    }
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      m_data->record.axes.push_back(axis_of_cases(names.begin()[i], std::move(columns[i])));
-    }
-    zip_together(m_data->record, names);
-  });
+  std::vector<std::vector<model::value>> rows;
+  for (const auto &each : cases) {
+    std::transform(each.begin(), each.end(), std::back_inserter(rows.emplace_back()),
+                   value_of_literal);
+  }
+  detail::access::add_cases(*this, names, rows);
   return *this;
 }
 

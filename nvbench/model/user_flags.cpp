@@ -81,6 +81,14 @@ const std::deque<detail::flag_data> &model::declared_flags() {
   return the_flag_registry().declared;
 }
 
+void model::redeclare_flag(detail::flag_data flag) {
+  auto &[declared, values] = the_flag_registry();
+  values.remove_value(flag.name);
+  const auto earlier = std::find_if(declared.begin(), declared.end(),
+                                    [&](const auto &each) { return each.name == flag.name; });
+  (earlier != declared.end() ? *earlier : declared.emplace_back()) = std::move(flag);
+}
+
 void model::set_flag_values(const named_values &given) {
   auto &registry = the_flag_registry();
   for (const auto &each : registry.declared) {

@@ -27,6 +27,9 @@ namespace nvbench::model {
 /// In the order declared. Equal declarations, as from a header, count once.
 const std::deque<detail::flag_data> &declared_flags();
 
+/// Declares `flag` in place of any of its name, as when a notebook's cell is run again.
+void redeclare_flag(detail::flag_data flag);
+
 /// Makes `given` what the flags' getters return, and the fallbacks for the rest.
 void set_flag_values(const named_values &given);
 const named_values &flag_values();

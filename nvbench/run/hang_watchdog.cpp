@@ -29,7 +29,7 @@ bool is_under_debugger() {
 } // namespace
 
 hang_watchdog::hang_watchdog(double timeout, bool spares_tools) {
-  if (timeout > 0 && !(spares_tools && is_under_profiler())) {
+  if (timeout > 0 && recovery::is_available() && !(spares_tools && is_under_profiler())) {
     gpu::own_range::start_nvtx();
     m_thread = std::thread{[this, timeout, spares_tools] { watch(timeout, spares_tools); }};
   }

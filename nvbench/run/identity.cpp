@@ -1,5 +1,7 @@
 #include <nvbench/run/identity.hpp>
 
+#include <nvbench/model/build_info.hpp>
+#include <nvbench/model/host.hpp>
 #include <nvbench/run/archive.hpp>
 #include <nvbench/run/process_image.hpp>
 
@@ -77,9 +79,15 @@ void note_loaded_code() { dl_iterate_phdr(add_object, nullptr); }
 identity identify(const model::run_record &run) {
   identity found;
   found.build = build_hash;
+  auto *host = model::embedding_host();
+  if (host != nullptr) {
+    mix(found.build, model::build.git_version);
+    mix(found.build, host->code());
+  }
+  const auto own_args = host != nullptr ? host->arguments() : process_image::get().args();
 
   // A custom main may have taken its own options out of what the parser saw.
-  for (const auto *args : {&process_image::get().args(), &run.args}) {
+  for (const auto *args : {&own_args, &run.args}) {
     for (std::size_t i = 1; i < args->size(); ++i) {
       if ((*args)[i] != "--resume") {
         mix(found.arguments, (*args)[i]);

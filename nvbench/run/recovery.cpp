@@ -1,5 +1,6 @@
 #include <nvbench/run/recovery.hpp>
 
+#include <nvbench/model/host.hpp>
 #include <nvbench/run/process_image.hpp>
 
 #include <fmt/format.h>
@@ -223,7 +224,12 @@ std::optional<handoff> received_handoff() {
   return received;
 }
 
+bool is_available() { return model::embedding_host() == nullptr; }
+
 void arm(int journal, bool allows_restart) {
+  if (!is_available()) {
+    return;
+  }
   journal_descriptor = journal;
   may_restart = allows_restart;
   // Each sweep registers anew, so that this runs before the exit handlers of what came since.

@@ -40,6 +40,10 @@ struct handoff {
 /// What the image before this one said, if there was one.
 std::optional<handoff> received_handoff();
 
+/// False under a `model::host`, whose process is not ours: `arm` does nothing there, and `leave`
+/// must not be called.
+bool is_available();
+
 /// Catches crashes, interrupts and `exit` until `disarm`. It may be called again to change its
 /// arguments. Closed pipes and oversized files become write errors meanwhile.
 void arm(int journal, bool allows_restart);

@@ -3,6 +3,7 @@
 #include <nvbench/gpu/own_range.hpp>
 #include <nvbench/measure/progress.hpp>
 #include <nvbench/model/criteria.hpp>
+#include <nvbench/model/host.hpp>
 #include <nvbench/run/execute.hpp>
 #include <nvbench/run/recovery.hpp>
 
@@ -15,9 +16,9 @@ model::state_record blank_record(const model::run_record &run, const model::plan
   return record;
 }
 
-void run_states(const option_parser::benchmark_vector &benchmarks,
-                const std::vector<model::planned_state> &plan, journal &finished,
-                const run_observer &observer, const model::baseline_test &baseline) {
+std::string run_states(const option_parser::benchmark_vector &benchmarks,
+                       const std::vector<model::planned_state> &plan, journal &finished,
+                       const run_observer &observer, const model::baseline_test &baseline) {
   std::optional<std::string> stop_reason;
   shared_set_up set_up;
   std::optional<gpu::own_range> benchmark_range;
@@ -47,18 +48,25 @@ void run_states(const option_parser::benchmark_vector &benchmarks,
         baseline.annotate(position, executed.record);
       }
     }
+    if (auto *host = model::embedding_host(); host != nullptr && host->is_interrupted()) {
+      return "The program was interrupted.";
+    }
     if (executed.stops_run) {
       stop_reason = "An earlier state stopped the run: " + executed.record.reason;
     }
 
     finished.append(executed.record);
     if (!observer.on_finish(executed.record)) {
-      return;
+      return "No output could be written.";
     }
     if (executed.ruined_context && !stop_reason && position + 1 < plan.size()) {
+      if (!recovery::is_available()) {
+        return "The program lost its CUDA context to an error; only a new process can go on.";
+      }
       recovery::leave(recovery::cause::ruined_context);
     }
   }
+  return {};
 }
 
 } // namespace nvbench::run

@@ -58,7 +58,7 @@ void naming_failure(const std::string &subject, const Action &action) {
 }
 
 std::vector<std::size_t> input_axes(const state &current, std::string_view input,
-                                    std::initializer_list<std::string_view> axes) {
+                                    const std::vector<std::string_view> &axes) {
   const auto known = current.get_axis_values().get_names();
   std::vector<std::size_t> indices;
   for (const auto name : axes) {
@@ -227,7 +227,7 @@ void *shared_set_up::find_fixture(const state &current, const std::type_info &ty
 }
 
 const void *shared_set_up::find_input(state &current, std::string_view name,
-                                      std::initializer_list<std::string_view> axes,
+                                      const std::vector<std::string_view> &axes,
                                       const detail::erased_type &type, void *factory,
                                       void *(*make)(void *)) {
   const auto indices = input_axes(current, name, axes);

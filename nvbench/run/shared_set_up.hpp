@@ -3,7 +3,6 @@
 
 #include <nvbench/model/access.hpp>
 
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,8 +29,8 @@ public:
 
   [[nodiscard]] void *find_fixture(const state &current, const std::type_info &type) const;
   const void *find_input(state &current, std::string_view name,
-                         std::initializer_list<std::string_view> axes,
-                         const detail::erased_type &type, void *factory, void *(*make)(void *));
+                         const std::vector<std::string_view> &axes, const detail::erased_type &type,
+                         void *factory, void *(*make)(void *));
 
 private:
   struct held_object {

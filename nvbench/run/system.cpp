@@ -1,5 +1,7 @@
 #include <nvbench/run/system.hpp>
 
+#include <nvbench/model/host.hpp>
+
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -42,6 +44,10 @@ int checked(int result) {
 }
 
 void write_all(int file, std::string_view bytes) {
+  if (auto *host = model::embedding_host();
+      host != nullptr && (file == STDOUT_FILENO || file == STDERR_FILENO)) {
+    return host->write(file, bytes);
+  }
   while (!bytes.empty()) {
     if (const auto written = write(file, bytes.data(), bytes.size()); written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
@@ -57,7 +63,14 @@ void write_all(int file, std::string_view bytes) {
 
 void tell_user(std::string_view sentence) {
   const auto line = std::string{sentence} + '\n';
-  std::fwrite(line.data(), 1, line.size(), stderr);
+  if (auto *host = model::embedding_host()) {
+    try {
+      host->write(STDERR_FILENO, line);
+    } catch (const std::runtime_error &) { // NOLINT(bugprone-empty-catch): see the declaration.
+    }
+  } else {
+    std::fwrite(line.data(), 1, line.size(), stderr);
+  }
 }
 
 std::string system_field(const char *path, std::string_view key) {
@@ -70,10 +83,20 @@ std::string system_field(const char *path, std::string_view key) {
   return {};
 }
 
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", O_PATH);
+    }
+  }
+}
+
 int real_stdout() { return stdout_descriptor; }
 
 void divert_stdout() {
-  if (stdout_descriptor == STDOUT_FILENO) {
+  if (auto *host = model::embedding_host()) {
+    host->divert_stdout();
+  } else if (stdout_descriptor == STDOUT_FILENO) {
     // Nothing is flushed first: what is still buffered does not belong in the data either.
     if (const int kept = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); kept >= 0) {
       stdout_descriptor = kept;

@@ -32,7 +32,8 @@ std::vector<char *> null_terminated(std::vector<std::string> &strings);
 /// Throws `std::system_error` with `errno` if `result` is negative, and otherwise returns it.
 int checked(int result);
 
-/// Throws `std::system_error` unless all of `bytes` were written.
+/// Throws `std::system_error` unless all of `bytes` were written. A `model::host` takes what is for
+/// the standard streams.
 void write_all(int file, std::string_view bytes);
 
 /// One line on standard error. A failure is ignored: there is nowhere left to report it.
@@ -41,6 +42,10 @@ void tell_user(std::string_view sentence);
 /// What follows `key` and its colon on the first line that starts with it, as in `/proc` files;
 /// empty if there is none.
 std::string system_field(const char *path, std::string_view key);
+
+/// The journal would otherwise get the number of a closed standard stream, and all that is printed
+/// there. Reads and writes of what takes its place fail as they did.
+void occupy_closed_streams();
 
 /// Where the process's standard output went when it started.
 int real_stdout();

@@ -10,10 +10,12 @@ using cudaGraph_t = struct CUgraph_st *;
 using cudaGraphExec_t = struct CUgraphExec_st *;
 enum cudaDeviceAttr { cudaDevAttrClockRate, cudaDevAttrMemoryClockRate };
 enum {
+  cudaEventDisableTiming,
   cudaHostAllocMapped,
   cudaLimitPersistingL2CacheSize,
   cudaStreamAttributeAccessPolicyWindow,
-  cudaStreamCaptureModeThreadLocal
+  cudaStreamCaptureModeThreadLocal,
+  cudaStreamNonBlocking
 };
 struct cudaStreamAttrValue {
   struct {
@@ -43,9 +45,10 @@ struct nvbench_failing_call {
 // Every other function that the library calls.
 constexpr nvbench_failing_call cudaCtxResetPersistingL2Cache, cudaDeviceGetAttribute,
     cudaDeviceGetLimit, cudaDeviceSynchronize, cudaDriverGetVersion, cudaEventCreate,
-    cudaEventDestroy, cudaEventElapsedTime, cudaEventQuery, cudaEventRecord, cudaEventSynchronize,
-    cudaGetDevice, cudaGetDeviceCount, cudaGetDeviceProperties, cudaGraphDestroy,
-    cudaGraphExecDestroy, cudaGraphGetNodes, cudaGraphInstantiateWithFlags, cudaGraphLaunch,
-    cudaHostAlloc, cudaHostGetDevicePointer, cudaMalloc, cudaMemGetInfo, cudaMemsetAsync,
-    cudaSetDevice, cudaStreamBeginCapture, cudaStreamCreate, cudaStreamDestroy,
-    cudaStreamEndCapture, cudaStreamGetAttribute, cudaStreamGetId, cudaStreamSynchronize;
+    cudaEventCreateWithFlags, cudaEventDestroy, cudaEventElapsedTime, cudaEventQuery,
+    cudaEventRecord, cudaEventSynchronize, cudaGetDevice, cudaGetDeviceCount,
+    cudaGetDeviceProperties, cudaGraphDestroy, cudaGraphExecDestroy, cudaGraphGetNodes,
+    cudaGraphInstantiateWithFlags, cudaGraphLaunch, cudaHostAlloc, cudaHostGetDevicePointer,
+    cudaMalloc, cudaMemGetInfo, cudaMemsetAsync, cudaSetDevice, cudaStreamBeginCapture,
+    cudaStreamCreate, cudaStreamDestroy, cudaStreamEndCapture, cudaStreamGetAttribute,
+    cudaStreamGetFlags, cudaStreamGetId, cudaStreamSynchronize, cudaStreamWaitEvent;

@@ -1,0 +1,78 @@
+#include <nvbench/gpu/side_streams.hpp>
+
+#include <nvbench/cuda_call.cuh>
+#include <nvbench/cuda_timer.cuh>
+#include <nvbench/gpu/runtime.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace nvbench::gpu {
+namespace {
+
+bool is_blocking(cudaStream_t stream) {
+  unsigned flags = 0;
+  NVBENCH_CUDA_CALL(cudaStreamGetFlags(stream, &flags));
+  return (flags & cudaStreamNonBlocking) == 0;
+}
+
+bool are_ordered(cudaStream_t one, cudaStream_t other) {
+  if (is_legacy(one)) {
+    return is_legacy(other) || is_blocking(other);
+  }
+  return one == other || (is_legacy(other) && is_blocking(one));
+}
+
+std::chrono::steady_clock::duration time_device_wait() {
+  const auto start = std::chrono::steady_clock::now();
+  wait_for_device();
+  return std::chrono::steady_clock::now() - start;
+}
+
+} // namespace
+
+bool is_legacy(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamLegacy; }
+
+side_streams::side_streams(cudaStream_t timed, const std::vector<cudaStream_t> &others)
+    : m_timed{timed} {
+  for (auto *each : others) {
+    if (!are_ordered(timed, each) && std::count(m_others.begin(), m_others.end(), each) == 0) {
+      m_others.push_back(each);
+    }
+  }
+  if (!is_empty()) {
+    cudaEvent_t event = nullptr;
+    NVBENCH_CUDA_CALL(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    m_event.reset(event, cudaEventDestroy);
+  }
+}
+
+// A wait holds on to the event as it was then, so one event serves them all.
+void side_streams::order(cudaStream_t first, cudaStream_t second) const {
+  NVBENCH_CUDA_CALL(cudaEventRecord(m_event.get(), first));
+  NVBENCH_CUDA_CALL(cudaStreamWaitEvent(second, m_event.get(), 0));
+}
+
+void side_streams::fork() const {
+  for (auto *each : m_others) {
+    order(m_timed, each);
+  }
+}
+
+void side_streams::join() const {
+  for (auto *each : m_others) {
+    order(each, m_timed);
+  }
+}
+
+bool has_work_beyond(cudaStream_t timed) {
+  constexpr std::chrono::microseconds margin{20};
+  // Only an entry of its own makes a blocking stream wait for the legacy one.
+  cuda_timer marker;
+  marker.stop(timed);
+  wait_for_stream(timed);
+  const auto first_wait = time_device_wait();
+  return first_wait > margin + 2 * time_device_wait();
+}
+
+} // namespace nvbench::gpu

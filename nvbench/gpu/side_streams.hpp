@@ -1,0 +1,39 @@
+// For work that a library sends to a stream of its own choice, rather than to the timed one.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace nvbench::gpu {
+
+/// Whether `stream` is the legacy default stream, under either of its handles.
+bool is_legacy(cudaStream_t stream);
+
+/// Ties other streams to the timed one, so that its events enclose their work too.
+class side_streams {
+public:
+  /// Leaves out those `others` whose work CUDA orders with that of `timed` anyway.
+  side_streams(cudaStream_t timed, const std::vector<cudaStream_t> &others);
+
+  [[nodiscard]] bool is_empty() const { return m_others.empty(); }
+  /// Their later work waits for the timed stream's work so far.
+  void fork() const;
+  /// The timed stream's later work waits for theirs so far.
+  void join() const;
+
+private:
+  void order(cudaStream_t first, cudaStream_t second) const;
+
+  cudaStream_t m_timed;
+  std::vector<cudaStream_t> m_others;
+  std::shared_ptr<std::remove_pointer_t<cudaEvent_t>> m_event;
+};
+
+/// Waits for `timed`, then for the device, and returns whether the second wait found work. It
+/// misses work that is soon done, and a pause of the host looks like work.
+bool has_work_beyond(cudaStream_t timed);
+
+} // namespace nvbench::gpu
