@@ -1,7 +1,17 @@
 #include "bindings.hpp"
 
 NB_MODULE(_nvbench, module) {
+  using namespace nvbench::python;
   module.doc() = "The engine of cuda.bench.";
-  nvbench::python::bind_results(module);
-  nvbench::python::bind_tools(module);
+  // A benchmark keeps its function alive, and so the module that holds the benchmark, to the end.
+  nanobind::set_leak_warnings(false);
+  bind_exceptions(module);
+  bind_settings(module);
+  bind_launcher(module);
+  bind_benchmark(module);
+  bind_state(module);
+  bind_entry_points(module);
+  bind_extras(module);
+  bind_results(module);
+  bind_tools(module);
 }

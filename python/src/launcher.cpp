@@ -1,0 +1,235 @@
+#include "launcher.hpp"
+
+#include "bindings.hpp"
+#include "session.hpp"
+
+#include <nvbench/gpu/device_rig.hpp>
+#include <nvbench/gpu/runtime.hpp>
+#include <nvbench/gpu/side_streams.hpp>
+#include <nvbench/model/access.hpp>
+
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+namespace nvbench::python {
+namespace {
+
+namespace nb = nanobind;
+
+class python_launcher;
+
+/// What a `Launch` and a `Timer` hold. Python code may keep them beyond the call they were for.
+struct call_link {
+  python_launcher *calling = nullptr;
+
+  [[nodiscard]] python_launcher &get() const {
+    if (calling == nullptr) {
+      throw std::logic_error{
+          "A Launch or a Timer can be used only during the call that it was passed to."};
+    }
+    return *calling;
+  }
+};
+struct launch_object : call_link {};
+struct timer_object : call_link {};
+
+nb::object streams_module() { return nb::module_::import_("cuda.bench._streams"); }
+
+cudaStream_t stream_at(nb::handle address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): libraries give their streams as integers.
+  return reinterpret_cast<cudaStream_t>(nb::cast<std::uintptr_t>(address));
+}
+
+std::uintptr_t address_of(const stream_object &stream) {
+  return reinterpret_cast<std::uintptr_t>(stream.handle);
+}
+
+/// Settles the timed stream, and returns the others that the loaded libraries would use.
+gpu::side_streams choose_streams(state &current, const launch_plan &plan) {
+  auto &data = detail::access::data(current);
+  if (!data.device || plan.given_stream) {
+    return {nullptr, {}};
+  }
+  const gpu::device_scope scope{data.device->get_id()};
+  std::vector<cudaStream_t> in_use;
+  for (const auto each : streams_module().attr("current_streams")(data.device->get_id())) {
+    in_use.push_back(stream_at(each));
+  }
+  if (!data.stream) {
+    // A launcher is not given the legacy stream: PyTorch takes a handle of 0 for "any stream", and
+    // no graph can be captured on it.
+    if (const auto chosen = std::find_if_not(in_use.begin(), in_use.end(), gpu::is_legacy);
+        chosen != in_use.end()) {
+      data.stream = make_cuda_stream_view(*chosen);
+    } else if (plan.is_plain) {
+      data.stream = make_cuda_stream_view(nullptr);
+    }
+  }
+  gpu::side_streams others{timed_stream(current), in_use};
+  if (!others.is_empty()) {
+    data.warn(fmt::format(
+        "The loaded libraries have different current streams, so all are timed together, which "
+        "adds a few microseconds. To time one alone, {}.",
+        plan.is_plain ? "pass it as stream=" : "give it to state.set_stream"));
+  }
+  return others;
+}
+
+class python_launcher {
+public:
+  python_launcher(state &current, nb::handle callable, const launch_plan &plan)
+      : m_state{current},
+        m_callable{callable},
+        m_plan{plan},
+        m_others{choose_streams(current, plan)},
+        m_stream{nb::cast(stream_object{timed_stream(current), nb::borrow(plan.given_stream)})},
+        m_is_warm_up{current.get_device() && !has_timer() && !current.get_run_once() &&
+                     current.get_cold_warmup_runs() > 0} {}
+  python_launcher(const python_launcher &) = delete;
+  python_launcher &operator=(const python_launcher &) = delete;
+  ~python_launcher() { resume_collector(); }
+
+  void run() {
+    const auto trampoline = [](void *self, launch &, detail::launch_timer &timer) {
+      static_cast<python_launcher *>(self)->call(timer);
+    };
+    waiting([&] { detail::access::exec(m_state, m_plan.flags, this, trampoline); });
+  }
+
+  [[nodiscard]] nb::object stream() const { return m_stream; }
+
+  void start_timer() {
+    waiting([&] {
+      m_others.join(); // What is not to be timed must end first.
+      m_engine_timer->start();
+      m_others.fork();
+    });
+  }
+
+  void stop_timer() {
+    waiting([&] {
+      m_others.join();
+      m_engine_timer->stop();
+    });
+  }
+
+private:
+  [[nodiscard]] bool has_timer() const { return (m_plan.flags & detail::exec_flag::timer) != 0; }
+
+  /// A stream may hold a host function that needs the GIL, so no wait for a device keeps it. On the
+  /// host it is kept, since taking it back would be timed.
+  template <typename Action>
+  void waiting(const Action &action) const {
+    std::optional<nb::gil_scoped_release> released;
+    if (m_state.get_device()) {
+      released.emplace();
+    }
+    action();
+  }
+
+  void call(detail::launch_timer &timer) {
+    m_engine_timer = &timer;
+    if (has_timer()) {
+      call_function();
+    } else if (std::exchange(m_is_warm_up, false)) {
+      look_for_stray_work();
+    } else {
+      call_on_all_streams();
+    }
+  }
+
+  /// A pause of the host looks like such work, but not several times in a row.
+  void look_for_stray_work() {
+    constexpr int sightings_needed = 3;
+    for (int i = 0; i < sightings_needed; ++i) {
+      call_on_all_streams();
+      if (!gpu::has_work_beyond(m_state.get_cuda_stream())) {
+        return;
+      }
+    }
+    detail::access::data(m_state).warn(std::string{stray_work_warning});
+  }
+
+  void call_on_all_streams() {
+    m_others.fork();
+    call_function();
+    m_others.join();
+  }
+
+  void link(python_launcher *calling) const {
+    nb::inst_ptr<launch_object>(m_launch)->calling = calling;
+    nb::inst_ptr<timer_object>(m_timer)->calling = calling;
+  }
+
+  void call_function() {
+    call_python([&] {
+      if (m_plan.is_plain) {
+        m_callable();
+        return;
+      }
+      link(this);
+      const auto unlink = [](const python_launcher *self) { self->link(nullptr); };
+      const std::unique_ptr<python_launcher, decltype(unlink)> guard{this, unlink};
+      has_timer() ? m_callable(m_launch, m_timer) : m_callable(m_launch);
+    });
+  }
+
+  state &m_state;
+  nb::handle m_callable;
+  launch_plan m_plan;
+  gpu::side_streams m_others;
+  nb::object m_stream;
+  nb::object m_launch = nb::cast(launch_object{});
+  nb::object m_timer = nb::cast(timer_object{});
+  detail::launch_timer *m_engine_timer = nullptr;
+  /// Whether the next call is the first, and is neither timed nor gated.
+  bool m_is_warm_up;
+};
+
+} // namespace
+
+cudaStream_t handle_of(nb::handle stream) {
+  return stream_at(streams_module().attr("handle_of")(stream));
+}
+
+cudaStream_t timed_stream(state &current) {
+  if (auto &data = detail::access::data(current); !data.stream && data.device) {
+    static auto &lasting = *new std::map<const gpu::device_rig *, cuda_stream>;
+    const gpu::device_scope scope{data.device->get_id()};
+    const auto found = lasting.try_emplace(&gpu::device_rig::of(*data.device), data.device).first;
+    data.stream = make_cuda_stream_view(found->second);
+  }
+  return current.get_cuda_stream();
+}
+
+void measure_callable(state &current, nb::handle callable, const launch_plan &plan) {
+  if (!current.is_skipped()) {
+    python_launcher{current, callable, plan}.run();
+  }
+}
+
+void bind_launcher(nb::module_ &module) {
+  nb::class_<stream_object>{module, "CudaStream", "A view of the timed stream."}
+      .def("addressof", address_of, "The cudaStream_t, as an integer.")
+      .def("__cuda_stream__",
+           [](const stream_object &self) {
+             return std::pair{0, address_of(self)};
+           })
+      .def("__repr__", [](const stream_object &self) {
+        return fmt::format("<CudaStream {:#x}>", address_of(self));
+      });
+  nb::class_<launch_object>{module, "Launch", "What a launcher is given."}.def(
+      "get_stream", [](const launch_object &self) { return self.get().stream(); },
+      "The stream on which the work is timed.");
+  nb::class_<timer_object>{module, "Timer", "Marks what is timed. Several pairs add up."}
+      .def("start", [](const timer_object &self) { self.get().start_timer(); })
+      .def("stop", [](const timer_object &self) { self.get().stop_timer(); });
+}
+
+} // namespace nvbench::python

@@ -1,0 +1,41 @@
+// Measures a Python callable, on the streams where its work will be.
+#pragma once
+
+#include <nvbench/state.cuh>
+
+#include <nanobind/nanobind.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace nvbench::python {
+
+struct stream_object {
+  cudaStream_t handle;
+  /// Keeps a stream of the user's alive.
+  nanobind::object owner;
+};
+
+/// The handle of anything that has `__cuda_stream__`.
+cudaStream_t handle_of(nanobind::handle stream);
+
+/// The timed stream. Unless one was given, it is a blocking stream that lasts as long as its
+/// context: libraries keep memory and workspaces for each stream that they have seen.
+cudaStream_t timed_stream(state &current);
+
+struct launch_plan {
+  /// Of `detail::exec_flag`.
+  unsigned flags = 0;
+  /// If so, the callable takes no `Launch`, and the legacy stream may be the timed one.
+  bool is_plain = false;
+  /// The stream that the user chose, or a null object. With one, no library's is looked at.
+  nanobind::handle given_stream;
+};
+
+inline constexpr std::string_view stray_work_warning =
+    "Work went to a stream that is not timed, so the time is too short. Make the current stream "
+    "wait for it before the function returns, or synchronize there and pass sync=True.";
+
+void measure_callable(state &current, nanobind::handle callable, const launch_plan &plan);
+
+} // namespace nvbench::python

@@ -1,0 +1,247 @@
+#include "session.hpp"
+
+#include "bindings.hpp"
+
+#include <nvbench/measure/time_share.hpp>
+#include <nvbench/model/host.hpp>
+#include <nvbench/state.cuh>
+
+#include <nanobind/stl/string.h>
+
+#include <unistd.h>
+
+#include <array>
+#include <typeinfo>
+#include <utility>
+
+namespace nvbench::python {
+namespace {
+
+namespace nb = nanobind;
+
+nb::handle runtime_error_type;
+nb::handle stop_type;
+
+nb::object system_stream(const char *name) { return nb::borrow(PySys_GetObject(name)); }
+
+/// Its fields are guarded by the GIL.
+struct python_host final : model::host {
+  bool is_busy = false;
+  std::vector<std::string> own_arguments;
+  std::string own_code;
+  /// What `sys.stdout` was, while it is diverted.
+  nb::object kept_stdout;
+  bool has_paused_collector = false;
+  nb::object interrupt;
+  nb::object exception;
+  std::string exception_account;
+
+  [[nodiscard]] nb::object file_of(int stream) const {
+    if (stream == STDOUT_FILENO && kept_stdout) {
+      return kept_stdout;
+    }
+    return system_stream(stream == STDOUT_FILENO ? "stdout" : "stderr");
+  }
+
+  static void check_signals() {
+    if (PyErr_CheckSignals() != 0) {
+      throw nb::python_error{};
+    }
+  }
+
+  /// An interrupt is no fault of a stream. It is noted, and ends the sweep at the next state.
+  template <typename Action>
+  static void despite_interrupts(const Action &action) {
+    try {
+      call_python(action);
+    } catch (const stop_runner_loop &) { // NOLINT(bugprone-empty-catch)
+    }
+  }
+
+  void write(int stream, std::string_view text) override {
+    // A signal that is already pending would otherwise cost this text.
+    despite_interrupts(check_signals);
+    despite_interrupts([&] {
+      if (const auto file = file_of(stream); file && !file.is_none()) {
+        const nb::bytes bytes{text.data(), text.size()};
+        file.attr("write")(bytes.attr("decode")("utf-8", "replace"));
+        file.attr("flush")();
+      }
+    });
+  }
+
+  bool is_terminal(int stream) override {
+    try {
+      return call_python([&] { return file_of(stream).attr("isatty")().is(Py_True); });
+    } catch (const std::runtime_error &) {
+      return false;
+    }
+  }
+
+  void divert_stdout() override {
+    call_python([&] {
+      kept_stdout = file_of(STDOUT_FILENO);
+      PySys_SetObject("stdout", system_stream("stderr").ptr());
+    });
+  }
+
+  // A collection inside a sample would be timed, and none at all could fill the device with
+  // garbage. So the collector gets its turn here: making a container starts a collection that is
+  // due, which from Python 3.12 on runs with the signal handlers.
+  void between_samples() override {
+    call_python([&] {
+      resume_collector();
+      const nb::set container;
+      check_signals();
+      has_paused_collector = PyGC_Disable() != 0;
+    });
+  }
+
+  bool is_interrupted() override {
+    return call_python([&] { return interrupt.is_valid(); });
+  }
+
+  std::vector<std::string> arguments() override { return own_arguments; }
+  std::string code() override { return own_code; }
+};
+
+/// Never destroyed, since the interpreter is gone by then.
+python_host &the_host() {
+  static auto &host = *new python_host;
+  return host;
+}
+
+void set_error(nb::handle exception) { PyErr_SetObject(exception.type().ptr(), exception.ptr()); }
+
+void raise_from_engine(const std::string &message) {
+  const auto &host = the_host();
+  // The engine may have put words of its own round the account.
+  if (host.exception && message.find(host.exception_account) != std::string::npos) {
+    set_error(take_exception());
+  } else {
+    PyErr_Format(runtime_error_type.ptr(), "%s", in_python_words(message).c_str());
+  }
+}
+
+void translate_exception(const std::exception_ptr &thrown, void *) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const std::runtime_error &error) {
+    raise_from_engine(error.what());
+  } catch (const std::logic_error &error) {
+    if (typeid(error) != typeid(std::logic_error)) {
+      throw; // It has a match in Python, such as ValueError.
+    }
+    raise_from_engine(error.what());
+  }
+}
+
+nb::handle add_exception(nb::module_ &module, const std::string &name, const char *doc,
+                         PyObject *base) {
+  const nb::handle type =
+      PyErr_NewExceptionWithDoc(("cuda.bench." + name).c_str(), doc, base, nullptr);
+  module.attr(name.c_str()) = type;
+  return type;
+}
+
+} // namespace
+
+session::session(std::vector<std::string> arguments, std::string code) {
+  auto &host = the_host();
+  if (std::exchange(host.is_busy, true)) {
+    throw std::runtime_error{"A run or a measurement is already under way in this process; call "
+                             "measure and run_all_benchmarks one at a time, outside benchmarks."};
+  }
+  host.own_arguments = std::move(arguments);
+  host.own_code = std::move(code);
+  host.interrupt.reset();
+  host.exception.reset();
+}
+
+session::~session() {
+  auto &host = the_host();
+  if (const auto kept = std::move(host.kept_stdout)) {
+    PySys_SetObject("stdout", kept.ptr());
+  }
+  measure::set_time_share(std::nullopt);
+  host.interrupt.reset();
+  host.is_busy = false;
+}
+
+void raise_interrupt() {
+  if (const auto &interrupt = the_host().interrupt) {
+    raise_again(interrupt);
+  }
+}
+
+void resume_collector() {
+  if (std::exchange(the_host().has_paused_collector, false)) {
+    PyGC_Enable();
+  }
+}
+
+void throw_into_engine(const nb::python_error &error) {
+  auto &host = the_host();
+  host.exception = nb::borrow(error.value());
+  if (!error.matches(PyExc_Exception)) {
+    host.interrupt = host.exception;
+    throw stop_runner_loop{host.exception_account = "The program was interrupted."};
+  }
+  try {
+    const auto summarize = nb::module_::import_("cuda.bench._tracebacks").attr("summarize");
+    host.exception_account = nb::cast<std::string>(summarize(error.value()));
+  } catch (const nb::python_error &another) {
+    if (!another.matches(PyExc_Exception)) {
+      throw_into_engine(another);
+    }
+    host.exception_account = nb::inst_name(error.value()).c_str();
+  }
+  if (error.matches(stop_type)) {
+    throw stop_runner_loop{host.exception_account};
+  }
+  throw std::runtime_error{host.exception_account};
+}
+
+nb::object take_exception() { return std::move(the_host().exception); }
+
+void raise_again(nb::handle exception) {
+  set_error(exception);
+  throw nb::python_error{};
+}
+
+shared_object share(nb::object object) {
+  return {new nb::object{std::move(object)}, [](const nb::object *held) {
+            const nb::gil_scoped_acquire gil;
+            delete held;
+          }};
+}
+
+std::string in_python_words(std::string text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> words{
+      {{"nvbench::exec_tag::sync", "sync=True"},
+       {"exec_tag::sync", "sync=True"},
+       {"exec_tag::timer", "timer=True"},
+       {"exec_tag::no_batch", "batched=False"},
+       {"state.set_cuda_stream", "state.set_stream"},
+       {"set_is_cpu_only(true)", "set_is_cpu_only(True)"}}};
+  for (const auto &[ours, theirs] : words) {
+    if (const auto at = text.find(ours); at != std::string::npos) {
+      text.replace(at, ours.size(), theirs);
+    }
+  }
+  return text;
+}
+
+void bind_exceptions(nb::module_ &module) {
+  runtime_error_type =
+      add_exception(module, "NVBenchRuntimeError",
+                    "The engine refused something, or a CUDA call failed.", PyExc_RuntimeError);
+  stop_type = add_exception(module, "StopRunnerLoop",
+                            "Raise it in a benchmark to skip its state and all that remain.",
+                            PyExc_Exception);
+  nb::register_exception_translator(translate_exception);
+}
+
+} // namespace nvbench::python
+
+nvbench::model::host *nvbench::model::embedding_host() { return &python::the_host(); }

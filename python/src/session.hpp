@@ -1,0 +1,55 @@
+// Python as the engine's host, and the way of exceptions from one to the other and back.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace nvbench::python {
+
+/// One sweep or measurement. The engine takes one at a time, and a second would disturb its times.
+class session {
+public:
+  /// `arguments` and `code` are those of `model::host`. Throws if there is a session already.
+  explicit session(std::vector<std::string> arguments = {}, std::string code = {});
+  session(const session &) = delete;
+  session &operator=(const session &) = delete;
+  ~session();
+};
+
+/// Raises the KeyboardInterrupt, SystemExit or the like that stopped the session, if one did.
+void raise_interrupt();
+
+/// Turns garbage collection back on, if sampling has paused it.
+void resume_collector();
+
+/// Throws what the engine understands: `stop_runner_loop`, or an error with a one-line account. If
+/// that gets back to Python, it is the original exception again.
+[[noreturn]] void throw_into_engine(const nanobind::python_error &error);
+
+/// The exception that last went into the engine, or a null object. It is forgotten.
+nanobind::object take_exception();
+
+[[noreturn]] void raise_again(nanobind::handle exception);
+
+/// How the engine calls Python, whether or not it holds the GIL.
+template <typename Action>
+auto call_python(const Action &action) {
+  const nanobind::gil_scoped_acquire gil;
+  try {
+    return action();
+  } catch (const nanobind::python_error &error) {
+    throw_into_engine(error);
+  }
+}
+
+/// A reference that the engine may copy and drop without the GIL.
+using shared_object = std::shared_ptr<const nanobind::object>;
+shared_object share(nanobind::object object);
+
+/// One of the engine's messages, with Python's names for what it advises.
+std::string in_python_words(std::string text);
+
+} // namespace nvbench::python

@@ -1,0 +1,117 @@
+"""The interpreter's process stays its own: signals, exit statuses and crashes."""
+
+import signal
+import sys
+from pathlib import Path
+
+import harness
+import pytest
+
+SWEEP = """
+import os, sys, time
+import cuda.bench as bench
+
+@bench.register()
+@bench.option.is_cpu_only()
+@bench.axis.int64("N", [1, 2, 3])
+def sweep(state):
+    if state.get_int64("N") == 2:
+        exec(compile(os.environ.get("SECOND", ""), "second", "exec"))
+    state.exec(lambda launch: time.sleep(float(os.environ.get("PAUSE", 0))))
+
+try:
+    bench.run_all_benchmarks(sys.argv)
+except KeyboardInterrupt:
+    print("surfaced")
+"""
+QUICK = ("--json", "out.json", "--target-samples", "10")
+
+
+def statuses():
+    return harness.statuses(harness.states(harness.load()))
+
+
+def test_importing_and_running_change_nothing_in_the_process(run_script):
+    run_script("""
+        import os, sys
+
+        def process():
+            with open("/proc/self/status") as status:
+                lines = [line for line in status if line.startswith(("Sig", "Threads", "Name"))]
+            descriptors = sorted(os.listdir("/proc/self/fd"))
+            return [line for line in lines if "SigQ" not in line], descriptors, sys.stdout
+
+        before = process()
+        import cuda.bench as bench
+        assert process() == before
+        assert not {"numpy", "IPython", "cuda.bench.results"} & set(sys.modules)
+
+        @bench.register()
+        @bench.option.is_cpu_only()
+        def fails(state):
+            assert process()[0] == before[0]
+            print("inside")
+
+        assert bench.run_all_benchmarks("--json -", exit_on_failure=False) == 2
+        assert process() == before
+    """).err.index("inside")
+
+
+def test_ctrl_c_keeps_the_finished_states_and_resume_does_the_rest(script_command):
+    # The launcher is a built-in function, so no Python code is there to notice the signal.
+    endless = (
+        "state.set_min_samples(10**9).set_timeout(1e3); print('in', flush=True); state.exec(id)"
+    )
+    command = script_command(SWEEP, *QUICK)
+    process = harness.start(*command, env={"SECOND": endless}, bufsize=0)
+    assert b"in\n" in iter(process.stdout.readline, b"")
+    process.send_signal(signal.SIGINT)
+    outcome = harness.finish(process)
+    assert "The program was interrupted." in outcome.out
+    assert outcome.out.endswith("surfaced\n")
+    assert statuses() == ["passed"]
+    assert "Resuming after 1 of 3" in harness.run(*command, "--resume").err
+    assert statuses() == ["passed"] * 3
+
+
+def test_sys_exit_in_a_benchmark_writes_the_results_first(run_script):
+    run_script(SWEEP, *QUICK, env={"SECOND": "sys.exit(7)"}, status=7)
+    assert statuses() == ["passed"]
+
+
+def test_a_crash_loses_no_finished_state(run_script):
+    run_script(SWEEP, *QUICK, env={"SECOND": "os.abort()"}, status=-signal.SIGABRT)
+    assert "another build" in run_script(SWEEP + "# edited", *QUICK, "--resume", status=1).err
+    assert "Resuming after 1 of 3" in run_script(SWEEP, *QUICK, "--resume").err
+    assert statuses() == ["passed"] * 3
+
+
+def test_a_script_has_the_exit_statuses_of_a_program(run_script):
+    run_script(SWEEP, *QUICK, env={"SECOND": "1 / 0"}, status=2)
+    run_script(SWEEP, "--timout", "1", status=1)
+    run_script(SWEEP, "--target-samples", "100", "--json", "old.json")
+    run_script(SWEEP, *QUICK, "--baseline", "old.json", env={"PAUSE": "0.02"}, status=3)
+
+
+def test_a_gpu_is_missed_in_plain_words(run_script):
+    outcome = run_script("import cuda.bench; cuda.bench.measure(int)", status=1)
+    assert "There is no GPU to time, since" in outcome.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize("shell", [("-i",), ("-m", "IPython", "--simple-prompt")])
+def test_a_prompt_outlives_everything(shell):
+    if "IPython" in shell:
+        pytest.importorskip("IPython")
+    Path("typed").write_text(
+        "import cuda.bench as bench\n"
+        "_ = bench.register(lambda state: 1 / 0).set_is_cpu_only()\n"
+        "print('status', bench.run_all_benchmarks())\n"
+        "_ = bench.run_all_benchmarks('--help')\n"
+        "bench.run_all_benchmarks('--timout')\n"
+        "_ = bench.register(lambda state: state.skip()).set_is_cpu_only()\n"
+        "print('then', bench.run_all_benchmarks())\n"
+    )
+    with open("typed") as typed:
+        outcome = harness.run(sys.executable, *shell, stdin=typed, env={"IPYTHONDIR": "ipython"})
+    assert "status 2\n" in outcome.out
+    assert "then 0\n" in outcome.out

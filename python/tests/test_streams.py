@@ -1,0 +1,282 @@
+"""The GPU path, on the stand-in runtime. Work on a stream that is not timed would go missing."""
+
+import textwrap
+from pathlib import Path
+
+import harness
+import pytest
+from cupti_harness import needs_cupti, with_double
+from pytest import approx
+
+PRELUDE = f"""
+import sys, warnings
+sys.path.insert(0, {str(Path(__file__).parent / "doubles")!r})
+warnings.simplefilter("error")
+from libraries import *
+import cuda.bench as bench
+"""
+# Waits take their time here, which is how stray work is noticed.
+WAITING = ("--idle-gap-us", "1e12")
+
+
+@pytest.fixture
+def on_gpu(run_script):
+    def run(*parts, arguments=(), standin=harness.EXACT, **options):
+        source = "\n".join([PRELUDE, *map(textwrap.dedent, parts)])
+        return run_script(source, *arguments, standin=standin, **options)
+
+    return run
+
+
+@pytest.fixture
+def sweep(on_gpu):
+    def run(*parts, arguments=(), **options):
+        arguments = ("--json", "out.json", *arguments)
+        on_gpu(*parts, "bench.run_all_benchmarks()", arguments=arguments, **options)
+        return harness.states(harness.load())
+
+    return run
+
+
+def microseconds(state, kind="cold"):
+    return state["measurements"][kind]["mean"] * 1e6
+
+
+# The set-up, a call that takes 100 us, and whether two streams must be tied together for it.
+SITUATIONS = {
+    "no library": ("", "sleep_on(0, 100)", False),
+    "torch not started": ("Torch().has_started = False", "sleep_on(0, 100)", False),
+    "torch default": ("torch = Torch()", "torch.sleep(100)", False),
+    "torch side": ("torch = Torch(); torch.handle = Stream().handle", "torch.sleep(100)", False),
+    "cupy side": ("cupy = Cupy(); cupy.handle = Stream().handle", "cupy.sleep(100)", False),
+    "cupy per thread": ("cupy = Cupy(); cupy.handle = 2", "cupy.sleep(100)", False),
+    "torch beside a blocking cupy": (
+        "torch = Torch(); Cupy().handle = Stream(blocking=True).handle",
+        "torch.sleep(100)",
+        False,
+    ),
+    "cupy beside a side torch": (
+        "cupy = Cupy(); Torch().handle = Stream().handle",
+        "cupy.sleep(100)",
+        True,
+    ),
+    "numba beside a side torch": (
+        "sys.modules['numba.cuda'] = sys; Torch().handle = Stream().handle",
+        "sleep_on(0, 100)",
+        True,
+    ),
+    "both on side streams": (
+        "torch = Torch(); torch.handle = Stream().handle\n"
+        "cupy = Cupy(); cupy.handle = Stream().handle",
+        "(torch.sleep(20), cupy.sleep(100))",
+        True,
+    ),
+}
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_the_streams_that_libraries_use_are_timed(sweep, situation):
+    set_up, call, is_tied = SITUATIONS[situation]
+    plain, timed = sweep(
+        set_up,
+        f"""
+        found = bench.measure(lambda: {call})
+        assert abs(found.mean_us - 100) < 0.1, found
+        assert len(found.warnings) == {int(is_tied)}, found.warnings
+
+        def with_timer(launch, timer):
+            {call}
+            timer.start()
+            {call}
+            timer.stop()
+            {call}
+
+        bench.register(lambda state: state.exec(lambda launch: {call}))
+        bench.register(lambda state: state.exec(with_timer, timer=True))
+        """,
+    )
+    assert microseconds(plain) == approx(100, abs=0.1)
+    assert microseconds(plain, "batch") == approx(100, abs=0.1)
+    assert microseconds(timed) == approx(100, abs=0.1)
+    assert len(plain["warnings"]) == is_tied
+
+
+def test_a_stream_that_was_handed_out_is_timed_beside_a_current_one(sweep):
+    (state,) = sweep("""
+        torch = Torch()
+        torch.handle = Stream().handle
+
+        @bench.register()
+        def both(state):
+            own = state.get_stream().addressof()
+            assert own not in (0, torch.handle)
+            state.exec(lambda launch: (sleep_on(own, 10), torch.sleep(50)))
+    """)
+    assert microseconds(state) == approx(50, abs=0.1)
+
+
+def test_a_launcher_gets_a_stream_that_can_be_captured(sweep):
+    (state,) = sweep("""
+        Torch()
+
+        @bench.register()
+        @bench.option.graph()
+        def captured(state):
+            state.exec(lambda launch: sleep_on(launch.get_stream().__cuda_stream__()[1], 30))
+    """)
+    assert microseconds(state, "graph") == approx(30, abs=0.1)
+
+
+def test_a_given_stream_is_timed_alone(sweep):
+    (state,) = sweep("""
+        Torch().handle = Stream().handle
+        given = Stream()
+        found = bench.measure(lambda: sleep_on(given.handle, 40), stream=given)
+        assert abs(found.mean_us - 40) < 0.1 and not found.warnings, found
+
+        @bench.register()
+        def own(state):
+            state.set_stream(given)
+            assert state.get_stream().addressof() == given.handle
+            state.exec(lambda launch: sleep_on(launch.get_stream().addressof(), 40), batched=False)
+    """)
+    assert (microseconds(state), state["warnings"]) == (approx(40, abs=0.1), [])
+    assert list(state["measurements"]) == ["cold"]
+
+
+def test_measuring_nothing_is_an_error(on_gpu):
+    outcome = on_gpu("s = Stream(); bench.measure(lambda: sleep_on(s.handle, 1))", status=1)
+    assert "NVBenchRuntimeError: The function ran nothing on the timed stream" in outcome.err
+
+
+def test_work_that_strays_is_warned_of(on_gpu):
+    outcome = on_gpu(
+        """
+        hidden = Stream()
+        bench.measure(lambda: sleep_on(0, 20_000), samples=1)
+        print("quiet")
+        bench.measure(lambda: (sleep_on(0, 20), sleep_on(hidden.handle, 200_000)), samples=1)
+        """,
+        standin=WAITING,
+        status=1,
+    )
+    assert outcome.out == "quiet\n"
+    assert "RuntimeWarning: Work went to a stream that is not timed" in outcome.err
+
+
+def test_a_function_that_waits_or_compiles_is_still_timed(on_gpu):
+    on_gpu("""
+        import functools, time
+
+        def waits():
+            sleep_on(0, 100)
+            synchronize()
+
+        declared, found = bench.measure(waits, sync=True), bench.measure(waits)
+        assert abs(declared.mean_us - 100) < 0.1 and not declared.warnings, declared
+        assert abs(found.mean_us - 100) < 0.1 and "pass sync=True" in found.warnings[0], found
+
+        compile_once = functools.cache(lambda: time.sleep(0.3))
+        found = bench.measure(lambda: (compile_once(), sleep_on(0, 100)))
+        assert abs(found.mean_us - 100) < 0.1 and not found.warnings, found
+    """)
+
+
+def test_measure_takes_only_what_is_asked_for_and_prints_nothing(on_gpu):
+    outcome = on_gpu("""
+        calls = []
+        def work():
+            calls.append(sleep_on(0, 100))
+
+        found = bench.measure(work, samples=20)
+        assert (len(calls), len(found.samples), found.batch) == (21, 20, None)
+        assert abs(bench.measure(work, batch=True).batch.mean_us - 100) < 0.1
+        assert not {"torch", "cupy", "numpy"} & set(sys.modules)
+    """)
+    assert outcome.out + outcome.err == ""
+    assert [path.name for path in Path().iterdir()] == ["script.py"]
+
+
+@needs_cupti
+def test_kernel_time(sweep):
+    (state,) = sweep(
+        """
+        found = bench.measure(lambda: sleep_on(0, 100), kernel_time=True)
+        assert abs(found.kernel.mean_us - 100) < 0.1, found
+
+        @bench.register()
+        @bench.option.kernel_time()
+        def traced(state):
+            state.exec(lambda launch: sleep_on(launch.get_stream().addressof(), 30))
+        """,
+        env=with_double(),
+    )
+    assert microseconds(state, "kernel") == approx(30, abs=0.1)
+
+
+def test_an_exception_behind_the_gate_is_raised_and_frees_the_stream(on_gpu):
+    on_gpu("""
+        steps = iter(range(30))
+        try:
+            bench.measure(lambda: (sleep_on(0, 10), next(steps)), samples=100)
+        except StopIteration:
+            assert abs(bench.measure(lambda: sleep_on(0, 10)).mean_us - 10) < 0.1
+        else:
+            raise AssertionError
+    """)
+
+
+def test_the_current_device_is_used_and_kept(sweep):
+    states = sweep(
+        """
+        assert runtime.cudaSetDevice(1) == 0
+        seen = set()
+        bench.measure(lambda: (seen.add(current_device()), sleep_on(0, 10)))
+        assert seen == {1}
+
+        @bench.register()
+        def everywhere(state):
+            assert state.has_device() and state.get_device() == current_device()
+            state.exec(lambda launch: sleep_on(launch.get_stream().addressof(), 10))
+
+        bench.run_all_benchmarks("-q")
+        assert current_device() == 1
+        """,
+        standin=(*harness.EXACT, "--devices", "3"),
+    )
+    assert [state["device"] for state in states] == [0, 1, 2]
+
+
+def test_other_threads_run_while_the_engine_waits(on_gpu):
+    on_gpu(
+        """
+        import threading, time
+        ticks = []
+        def tick():
+            while True:
+                ticks.append(time.sleep(0.001))
+        threading.Thread(target=tick, daemon=True).start()
+        sys.setswitchinterval(1000)
+        bench.measure(lambda: sleep_on(0, 200_000), samples=1, warmup_runs=0)
+        assert len(ticks) > 5
+    """,
+        standin=WAITING,
+    )
+
+
+def test_a_ruined_context_keeps_the_process_and_the_finished_states(sweep):
+    source = """
+        with open("starts", "a") as starts:
+            starts.write("x")
+
+        @bench.register()
+        @bench.axis.int64("N", [1, 2, 3])
+        def faulty(state):
+            is_bad = state.get_int64("N") == 2
+            state.exec(lambda launch: fault_on(0) if is_bad else sleep_on(0, 10))
+    """
+    assert harness.statuses(sweep(source, status=2)) == ["passed", "failed"]
+    assert "lost its CUDA context" in Path("out.json").read_text()
+    assert Path("starts").read_text() == "x"
+    resumed = sweep(source, arguments=["--resume"], status=2)
+    assert harness.statuses(resumed) == ["passed", "failed", "passed"]
