@@ -38,6 +38,8 @@ build() {
   cmake --build "$1" --parallel "$jobs" --target "${targets[@]:-all}"
 }
 
+can_have_cuda12() { [[ -n ${CUDA12_ROOT-} ]] || command -v micromamba >/dev/null; }
+
 # Prints the folder of a CUDA 12 toolkit, which it installs if need be.
 cuda12_toolkit() {
   local toolkit=${CUDA12_ROOT:-$repository/.tools/cuda12}
@@ -47,7 +49,8 @@ cuda12_toolkit() {
     say "installing CUDA 12.9 in $toolkit"
     micromamba create --yes --quiet --prefix "$toolkit" --override-channels --channel conda-forge \
       cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-profiler-api \
-      cuda-nvml-dev cuda-cupti-dev >&2 || fail "micromamba could not install CUDA 12"
+      cuda-nvml-dev cuda-cupti-dev cuda-nvtx-dev >&2 ||
+      fail "micromamba could not install CUDA 12"
   fi
   echo "$toolkit"
 }
