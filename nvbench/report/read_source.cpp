@@ -38,7 +38,7 @@ void text_source::check_size(std::uint64_t bytes) const {
   }
 }
 
-bool text_source::refill() {
+std::string_view text_source::next_piece() {
   constexpr std::size_t piece_size = std::size_t{64} * 1024;
   constexpr auto longest_value = 256 * mebibyte;
   m_piece.resize(piece_size);
@@ -46,7 +46,8 @@ bool text_source::refill() {
   if (std::ferror(m_file.get()) != 0) {
     throw_errno();
   }
-  if (is_empty() && (m_piece.rfind("\xFF\xFE", 0) == 0 || m_piece.rfind("\xFE\xFF", 0) == 0)) {
+  if (m_bytes_read == 0 &&
+      (m_piece.rfind("\xFF\xFE", 0) == 0 || m_piece.rfind("\xFE\xFF", 0) == 0)) {
     auto *converter = iconv_open("UTF-8", "UTF-16");
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
       throw damaged_file{"it is UTF-16, which this system cannot convert; save it as UTF-8"};
@@ -62,7 +63,7 @@ bool text_source::refill() {
     convert_piece();
   }
   m_has_ended = m_piece.empty();
-  return !m_has_ended;
+  return m_piece;
 }
 
 void text_source::convert_piece() {

@@ -2,7 +2,9 @@
 
 import copy
 import html.parser
+import json
 import pickle
+import random
 import statistics
 from pathlib import Path
 
@@ -111,6 +113,28 @@ def test_bad_files_raise_and_a_lost_side_file_warns():
     Path("old.json-bin/0.bin").unlink()
     with pytest.warns(UserWarning, match="is missing"):
         assert BenchmarkResult.from_json("old.json")["copy"][0].samples is None
+
+
+def test_text_is_read_as_pythons_parser_reads_it_wherever_a_piece_ends():
+    rng = random.Random(1)
+    letters = "plain text " * 4 + '"\\/\n\t\0\x7fµ\U0001f600!#[]'
+    for _ in range(150):
+        names = ["".join(rng.choices(letters, k=rng.randrange(20))) for _ in range(4)]
+        numbers = {"id": 0, "size": rng.randrange(-(2**63), 2**63), "ecc_state": False}
+        document = {"benchmarks": [{"name": name, "states": None} for name in names]}
+        text = json.dumps(
+            {**document, "devices": [numbers]},
+            ensure_ascii=rng.random() < 0.5,
+            indent=rng.choice([None, 2, 9, "\t"]),
+        ).encode()
+        # The reader takes 64 KiB at a time.
+        Path("in.json").write_bytes(b" " * (65536 - rng.randrange(len(text) + 1)) + text)
+        result = BenchmarkResult.from_json("in.json")
+        assert [each.name for each in result.benchmarks] == names
+        assert result.devices[0].data == {**numbers, "name": ""}
+        Path("in.json").write_bytes(text[: rng.randrange(1, len(text))])
+        with pytest.raises(ValueError, match="cut short"):
+            BenchmarkResult.from_json("in.json")
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
