@@ -292,6 +292,7 @@ def test_measure_gives_up_on_noise_only_after_ten_samples():
     found = bench.measure(lambda: time.sleep(next(pauses)), cpu=True, max_seconds=1e-6)
     assert len(found.samples) == 10
     assert "timed out" in found.warnings[0]
+    assert not bench.measure(lambda: time.sleep(next(pauses)), cpu=True).warnings
 
 
 @pytest.mark.parametrize("error", [KeyError("mine"), KeyboardInterrupt()])

@@ -1,11 +1,13 @@
 """The interpreter's process stays its own: signals, exit statuses and crashes."""
 
+import os
 import signal
 import sys
 from pathlib import Path
 
 import harness
 import pytest
+from notebook_kernel import Kernel
 
 SWEEP = """
 import os, sys, time
@@ -100,8 +102,6 @@ def test_a_gpu_is_missed_in_plain_words(run_script):
 
 @pytest.mark.parametrize("shell", [("-i",), ("-m", "IPython", "--simple-prompt")])
 def test_a_prompt_outlives_everything(shell):
-    if "IPython" in shell:
-        pytest.importorskip("IPython")
     Path("typed").write_text(
         "import cuda.bench as bench\n"
         "_ = bench.register(lambda state: 1 / 0).set_is_cpu_only()\n"
@@ -115,3 +115,36 @@ def test_a_prompt_outlives_everything(shell):
         outcome = harness.run(sys.executable, *shell, stdin=typed, env={"IPYTHONDIR": "ipython"})
     assert "status 2\n" in outcome.out
     assert "then 0\n" in outcome.out
+
+
+def test_the_example_that_needs_no_gpu():
+    example = harness.ROOT / "python" / "examples" / "cpu_sort.py"
+    states = harness.run_states(sys.executable, example, "--seed", "2", "--timeout", "0.2")
+    assert harness.statuses(states) == ["passed"] * 2
+
+
+def test_a_kernel_shows_the_output_and_outlives_an_interrupt(tmp_path):
+    kernel = Kernel(tmp_path, (), {**os.environ, "IPYTHONDIR": str(tmp_path)})
+    try:
+        cell = kernel.run(
+            "import time, cuda.bench as bench\n"
+            "def slow(state):\n"
+            "    if state.get_int64('N') == 2:\n"
+            "        print('interrupt me', flush=True)\n"
+            "        time.sleep(100)\n"
+            "    state.exec(id)\n"
+            "bench.register(slow).set_is_cpu_only().add_int64_axis('N', [1, 2])\n"
+            "bench.run_all_benchmarks('--run-once')",
+            interrupt_at="interrupt me",
+        )
+        assert "KeyboardInterrupt" in cell.error
+        assert "States: 1 passed, 0 skipped, 0 failed. The results are partial" in cell.printed
+        cell = kernel.run(
+            "for _ in range(2):\n"
+            "    bench.register(slow).set_is_cpu_only()\n"
+            "bench.run_all_benchmarks()"
+        )
+        assert not cell.error
+        assert "States: 0 passed, 0 skipped, 2 failed." in cell.printed
+    finally:
+        kernel.stop()

@@ -8,8 +8,10 @@ from typing import Literal
 from cuda.bench import _nvbench
 
 # The wall time after which a noisy function is left at the precision that it has reached.
-_DEFAULT_MAX_SECONDS = 0.1
+_DEFAULT_MAX_SECONDS = 0.05
+# How two of the engine's warnings begin.
 _NOTHING_RAN = "Nothing seems to have run"
+_TIMED_OUT = "Sampling timed out"
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def measure(
         precision: Stop when the mean is known to this fraction. The default is 0.005.
         samples: Take exactly this many instead.
         max_seconds: Stop short of that after this much wall time and ten samples. The default is
-            0.1 s, or the usual timeout of 15 s if `precision` or `samples` is given.
+            0.05 s, or the usual timeout of 15 s if `precision` or `samples` is given.
         warmup_runs: Untimed calls before the first sample.
     """
     if not callable(fn):
@@ -100,12 +102,13 @@ def measure(
     settings = _nvbench.Benchmark(lambda _: None).set_is_cpu_only(cpu).set_cache(cache)
     settings.set_skip_batched(not batch).set_kernel_time(kernel_time)
     settings.set_cold_warmup_runs(warmup_runs)
+    has_default_length = precision is None and samples is None and max_seconds is None
     if precision is not None:
         settings.set_precision(precision)
     elif samples is not None:
         settings.set_criterion_param_int64("target-samples", samples)
         settings.set_min_samples(min(samples, settings.get_min_samples()))
-    elif max_seconds is None:
+    elif has_default_length:
         max_seconds = _DEFAULT_MAX_SECONDS
     if max_seconds is not None:
         settings.set_timeout(max(max_seconds, settings.get_timeout()))
@@ -118,6 +121,8 @@ def measure(
         )
     if _nvbench.STRAY_WORK_WARNING in doubts:
         warnings.warn(_nvbench.STRAY_WORK_WARNING, RuntimeWarning, stacklevel=2)
+    if has_default_length:  # No precision was promised, and the interval tells what was reached.
+        doubts = [each for each in doubts if not each.startswith(_TIMED_OUT)]
     extras = {each["kind"]: Measurement(**each) for each in others}
     return Measurement(
         **first, warnings=tuple(doubts), batch=extras.get("batch"), kernel=extras.get("kernel")
