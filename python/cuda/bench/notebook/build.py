@@ -88,6 +88,9 @@ def _compile(folder: Path, source: str, command: list[str]) -> None:
     draft.replace(folder / "cell")
     stamps = _stamps(_inputs(folder, command))
     stamps.pop(str(folder / _SOURCE), None)
+    # The compiler lists the headers of one source only.
+    if sum(word.endswith((".cu", ".cpp", ".cxx", ".cc", ".c")) for word in command) > 1:
+        return
     # A header that was saved during the compile may not be the one that was read.
     if not any(stamp and started < stamp[0] <= time.time_ns() for stamp in stamps.values()):
         (folder / "inputs.json").write_text(json.dumps(stamps), encoding="utf-8")

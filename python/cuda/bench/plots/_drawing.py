@@ -112,7 +112,7 @@ def show_units(axis: Axis, hint: str) -> None:
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
-def _scale_figures(plot: Axes, values: Sequence[float], hint: str) -> None:
+def _scale_figures(plot: Axes, values: Sequence[float], top: float, hint: str) -> None:
     """From 0, unless a logarithmic sweep would then leave most values on the floor."""
     least, greatest = min(values), max(values)
     if plot.get_xscale() == "log" and 0 < 20 * least < greatest:
@@ -120,7 +120,7 @@ def _scale_figures(plot: Axes, values: Sequence[float], hint: str) -> None:
         steps = (1, 2, 5) if greatest < 500 * least else (1,)
         plot.yaxis.set_major_locator(ticker.LogLocator(subs=steps))
     elif least >= 0 < greatest:
-        plot.set_ylim(0, 1.08 * greatest)
+        plot.set_ylim(0, 1.08 * min(top, 2 * greatest))
         plot.yaxis.set_major_locator(ticker.MaxNLocator(7, steps=[1, 2, 5, 10]))
     show_units(plot.yaxis, hint)
     plot.yaxis.grid(True)
@@ -181,7 +181,7 @@ def draw_lines(plot: Axes, lines: Sequence[Line], along: str, hint: str) -> None
             entries.append((drawn, line.name))
     points = [point for line in lines for point in line.points]
     _scale_sweep(plot, sorted({point[0] for point in points}))
-    _scale_figures(plot, [point[1] for point in points], hint)
+    _scale_figures(plot, [point[1] for point in points], max(each[3] for each in points), hint)
     plot.set_xlabel(along)
     if entries:
         add_legend(plot, entries, loc="upper left", bbox_to_anchor=(1, 1))
