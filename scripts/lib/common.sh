@@ -3,6 +3,8 @@
 
 repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 venv=$repository/.tools/venv
+# NVIDIA's NVBench, which the races use as a black box.
+peer_package=cuda-bench==0.3.0
 # The toolkit's usual place is not on the PATH of a fresh machine.
 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}

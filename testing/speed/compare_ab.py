@@ -14,8 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from compare_support import EXACT, compared_states, our_verdicts, print_tally, run_gate
-from programs import DEVICE, on_standin
+from compare_support import compared_states, our_verdicts, print_tally, run_gate
+from programs import DEVICE, EXACT, on_standin
 
 KERNEL_US = 100
 MOST_PROCESSES = 82

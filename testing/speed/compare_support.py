@@ -7,12 +7,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from programs import BIN, DEVICE, on_standin
+from programs import BIN, DEVICE, EXACT, on_standin
 
 TOOL = str(BIN / "nvbench")
 PEER_SCRIPTS = ["nvbench-compare-legacy", "nvbench-compare-robust"]
 VERDICTS = ["SLOW", "FAST", "SAME", "AMBG"]
-EXACT = ["--no-sleep", "--idle-gap-us", "1e12"]
 REGRESSION_STATUS = 3
 
 

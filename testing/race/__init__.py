@@ -1,0 +1,1 @@
+"""The race against NVIDIA's NVBench, which scripts/race starts."""

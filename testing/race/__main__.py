@@ -1,0 +1,119 @@
+"""Races this project against NVIDIA's NVBench, through each interface.
+
+It builds and installs this project, and installs the peer by pip, in a temporary folder. The two
+run each task in turns, up to --runs times or for a few seconds, and the fastest run counts. A ratio
+is the peer's figure over ours. A run counts only if it succeeds and its output holds every state.
+
+Without a GPU, the peer is given a driver double and an empty list of devices, with which its
+CPU-only benchmarks run. The exit status is 1 if either side failed a task.
+"""
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from race import answers, compiling, entrants, results, running, standin
+from race.report import Report
+from race.rows import Count, Outcome, Row
+from race.track import Track
+
+GROUPS: dict[str, tuple[str, Callable[[Track], Iterable[Row | Count]]]] = {
+    "compile": ("Compiling and linking", compiling.compiling),
+    "notebook": ("A notebook", compiling.notebook),
+    "start": ("Start-up", running.start_up),
+    "sweeps": ("CPU-only sweeps, of ten samples a state", running.sweeps),
+    "default": ("A CPU-only sweep by each side's default rule", answers.default_sweep),
+    "results": ("Stored results", results.results),
+    "gpu": ("On a GPU", running.on_gpu),
+    "standin": ("Counts on the stand-in runtime, which are no GPU's", standin.counts),
+}
+
+
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "scripts/race", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--only", action="append", choices=GROUPS, help="run this group; it may repeat")
+    add("--json", type=Path, metavar="FILE", help="also write the rows, with CPU times, here")
+    add(
+        "--ours",
+        type=Path,
+        metavar="BUILD",
+        help="build nothing, and install from this CMake build folder; its Python package, if it"
+        " has one, must suit the python3 on the PATH",
+    )
+    peer = parser.add_mutually_exclusive_group()
+    peer.add_argument(
+        "--peer",
+        type=Path,
+        metavar="DIR",
+        help="fetch nothing, and use the peer that `pip install --target DIR` put there",
+    )
+    peer.add_argument("--no-peer", action="store_true", help="measure this project alone")
+    add("--limit", type=float, default=90, metavar="SECONDS", help="stop a run then (default 90)")
+    add("--runs", type=int, default=15, help="the most runs of a task (default 15)")
+    add("--quick", action="store_true", help="only the smallest inputs")
+    options = parser.parse_args()
+    if options.runs < 1 or not options.limit > 0:
+        parser.error("--runs and --limit must be positive")
+    return options
+
+
+def first_gpu(ours: entrants.Entrant) -> str | None:
+    listing = subprocess.check_output([ours.tools / "nvbench-ctl", "--jsonlist-devices"])
+    return next((device["name"] for device in json.loads(listing)["devices"]), None)
+
+
+def race(options: argparse.Namespace, work: Path) -> bool:
+    """Says whether every task was done."""
+    folder = options.peer and options.peer.resolve()
+    if not (folder or options.no_peer):
+        folder = entrants.fetch_peer(os.environ["NVBENCH_RACE_PEER"], work)
+    builds = {}
+    if options.ours:
+        entrants.install_build(options.ours, work)
+        ours = entrants.our_entrant(work, options.ours.resolve() / "python")
+    else:
+        print("race: building, which takes minutes", file=sys.stderr)
+        builds["The library and programs, by CMake"] = entrants.build_library(work)
+        builds["Then the Python package, by pip"] = entrants.build_package(work)
+        ours = entrants.our_entrant(work, work / "package")
+    gpu = first_gpu(ours)
+    peer = folder and entrants.peer_entrant(folder, work, bool(gpu))
+    track = Track(ours, peer, work, bool(gpu), options.quick, options.limit, options.runs)
+
+    versions = [each.stem for each in folder.glob("cuda_bench-*.dist-info")] if folder else []
+    conditions = [
+        f"Peer: {', '.join(versions) or 'none'}. GPU: {gpu or 'none'}.",
+        f"{len(os.sched_getaffinity(0))} cores, with a load of {os.getloadavg()[0]:.1f}; "
+        f"CUDA {entrants.cuda_version()}, Python {platform.python_version()}.",
+    ]
+    report = Report(conditions, options.json)
+    if builds:
+        rows = [Row(title, Outcome(cost, 1), Outcome()) for title, cost in builds.items()]
+        report.add_group("build", "Building (the peer comes built)", rows)
+    for name in dict.fromkeys(options.only or GROUPS):
+        heading, rows_of = GROUPS[name]
+        report.add_group(name, heading, rows_of(track))
+    return not report.has_failures
+
+
+def main() -> None:
+    options = read_arguments()
+    with tempfile.TemporaryDirectory(prefix="nvbench-race-") as work:
+        try:
+            sys.exit(0 if race(options, Path(work)) else 1)
+        except subprocess.CalledProcessError as error:
+            sys.exit(f"race: {error}\n{(error.stderr or b'').decode(errors='replace')}")
+        except OSError as error:
+            sys.exit(f"race: {error}")
+
+
+main()
