@@ -13,5 +13,6 @@ foreach(file IN LISTS test_files)
   cmake_path(GET file STEM name)
   string(REGEX REPLACE "^test_" "python." name "${name}")
   add_test(NAME ${name} COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider "${file}")
-  set_tests_properties(${name} PROPERTIES LABELS python TIMEOUT 600 ENVIRONMENT "${environment}")
+  # The cost starts these before the short tests, which then fill the cores to the end.
+  set_tests_properties(${name} PROPERTIES LABELS python COST 10 TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
