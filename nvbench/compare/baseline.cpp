@@ -74,8 +74,13 @@ void baseline::set_rules(double threshold) {
 bool baseline::is_undecided(std::uint64_t position, stats::sample_view seconds,
                             const std::vector<model::clock_run> &clocks) const {
   const auto &stored = m_readings.at(position);
-  return stored && wants_more_data(judge_runs(
-                       {*stored}, {read_samples(stored->timed_by, seconds, clocks)}, m_rules));
+  if (!stored) {
+    return false;
+  }
+  auto so_far = read_samples(stored->timed_by, seconds, clocks);
+  // How this run launches is not known until its samples are in.
+  so_far.run_spread = std::max(so_far.run_spread, stored->run_spread);
+  return wants_more_data(judge_runs({*stored}, {so_far}, m_rules));
 }
 
 void baseline::annotate(std::uint64_t position, model::state_record &state) const {

@@ -75,6 +75,16 @@ reading read_series(const timed_series &series, const model::measurement_record 
                                  finite_figure(state, noise_tag).value_or(-1), clock_hz});
 }
 
+launching launching_of(const model::measurement_record &record, const state_record &state) {
+  using kind = model::measurement_kind;
+  if (record.kind != kind::cold && record.kind != kind::batch) {
+    return {};
+  }
+  return {finite_figure(state, model::launches_per_call_tag).value_or(0),
+          record.kind == kind::cold && record.has_method && !record.is_gated,
+          record.kind == kind::batch && finite_figure(state, model::host_bound_tag)};
+}
+
 } // namespace
 
 std::optional<labelled_reading> read_metric(const metric &wanted, const state_record &state) {
@@ -95,6 +105,7 @@ std::optional<labelled_reading> read_metric(const metric &wanted, const state_re
     const bool is_hosts_mean = tag == hosts.time_tag("mean");
     if (is_its_rate || is_hosts_mean || tag == own.time_tag("mean")) {
       found.taken = read_series(is_hosts_mean ? hosts : own, record, state);
+      allow_for(launching_of(record, state), found.taken);
       found.series = &record;
       is_rate = is_its_rate;
       break;

@@ -25,6 +25,11 @@ constexpr double device_seconds = 16e-9;
 /// Whatever disturbs a CPU within a run also differs between runs.
 constexpr double share_of_host_noise = 0.5;
 constexpr double most_from_host_noise = 0.03;
+/// On an H100, every launch of a process costs 0.16 us more or less, as chance has it at its start.
+constexpr double seconds_per_launch = 70e-9;
+/// The host's part of an ungated sample, and its launch rate, on the same machine.
+constexpr double ungated_seconds = 1e-6;
+constexpr double share_of_launch_rate = 0.1;
 } // namespace between_runs
 
 /// Without samples their correlation cannot be measured.
@@ -35,11 +40,14 @@ constexpr double samples_per_independent = 3;
 constexpr double most_independent_wanders = 32;
 } // namespace unseen
 
+double spread_from_host(const reading &taken) {
+  return std::min(between_runs::share_of_host_noise * taken.noise,
+                  between_runs::most_from_host_noise);
+}
+
 void add_allowances(reading &taken) {
   if (taken.timed_by == timer::host) {
-    taken.run_spread =
-        std::hypot(between_runs::share, std::min(between_runs::share_of_host_noise * taken.noise,
-                                                 between_runs::most_from_host_noise));
+    taken.run_spread = std::hypot(between_runs::share, spread_from_host(taken));
     return;
   }
   const double share =
@@ -91,6 +99,23 @@ reading read_samples(timer timed_by, stats::sample_view seconds,
     add_allowances(taken);
   }
   return taken;
+}
+
+void allow_for(const launching &known, reading &taken) {
+  if (taken.scatter != spread::known) {
+    return;
+  }
+  double added = known.launches * between_runs::seconds_per_launch / taken.mean;
+  if (known.is_host_bound) {
+    added = between_runs::share_of_launch_rate;
+  } else if (known.is_ungated) {
+    added = std::hypot(between_runs::ungated_seconds / taken.mean, spread_from_host(taken));
+  }
+  taken.run_spread = std::hypot(taken.run_spread, added);
+  if (known.launches > 0) {
+    // Or no short kernel could ever be called the same.
+    taken.resolution += 2 * between_runs::seconds_per_launch / taken.mean;
+  }
 }
 
 reading read_summary(timer timed_by, const series_summary &summary) {

@@ -46,6 +46,18 @@ struct reading {
 reading read_samples(timer timed_by, stats::sample_view seconds,
                      const std::vector<model::clock_run> &clocks);
 
+/// What a result says of how its launches reached the device.
+struct launching {
+  /// In one call; 0 if unknown.
+  double launches = 0;
+  /// Whether the samples include the host's time.
+  bool is_ungated = false;
+  bool is_host_bound = false;
+};
+
+/// Widens the spread that is assumed between runs.
+void allow_for(const launching &known, reading &taken);
+
 /// What a file with no samples says of a series.
 struct series_summary {
   double mean_seconds = 0;

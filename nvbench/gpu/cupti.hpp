@@ -45,20 +45,35 @@ struct metric_plan {
 
 metric_plan plan_metrics(const std::string &chip, const std::vector<std::string> &names);
 
-/// Counts one range of work on the current device. Each pass must do the same work.
+enum class counted_range : std::uint8_t {
+  /// Each kernel is counted alone, as in Nsight Compute.
+  kernel,
+  /// All the work of a pass, with some 0.1 ms of CUPTI's own in its elapsed time.
+  pass,
+};
+
+/// Not counting one more, which may be a flush.
+inline constexpr std::size_t max_counted_kernels = 256;
+
+/// Counts work on the current device. Each pass must do the same work.
 class counter_reader {
 public:
   virtual ~counter_reader() = default;
 
+  /// It writes to device memory. Kernels that are counted alone are counted from here on.
   virtual void begin_pass() = 0;
+  /// Where the one range of a whole pass starts.
+  virtual void begin_range() = 0;
   /// Returns whether that was the last.
   virtual bool end_pass() = 0;
-  /// After the last pass: each metric's value in its own unit, in the order of `metrics`.
-  virtual std::vector<double> values() = 0;
+  /// After the last pass: for each range, the values of `metrics` in their own units. It is empty
+  /// if kernels are counted and there were none, or too many.
+  virtual std::vector<std::vector<double>> values() = 0;
   [[nodiscard]] virtual const std::vector<metric_info> &metrics() const = 0;
 };
 
-std::unique_ptr<counter_reader> read_counters(int device_id, const std::vector<std::string> &names);
+std::unique_ptr<counter_reader> read_counters(int device_id, const std::vector<std::string> &names,
+                                              counted_range range);
 
 struct kernel_shape {
   std::array<int, 3> grid;

@@ -26,7 +26,8 @@ metric_plan plan_metrics(const std::string &, const std::vector<std::string> &) 
   refuse_without_cupti();
 }
 
-std::unique_ptr<counter_reader> read_counters(int, const std::vector<std::string> &) {
+std::unique_ptr<counter_reader> read_counters(int, const std::vector<std::string> &,
+                                              counted_range) {
   refuse_without_cupti();
 }
 

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <utility>
 
 namespace nvbench::gpu {
 namespace {
@@ -75,8 +76,9 @@ void disable_range_profiler(CUpti_RangeProfiler_Object *profiler) {
 
 class range_profiler final : public counter_reader {
 public:
-  range_profiler(int device_id, std::vector<std::string> names)
-      : m_attachment{device_id},
+  range_profiler(int device_id, std::vector<std::string> names, counted_range range)
+      : m_counts_kernels{range == counted_range::kernel},
+        m_attachment{device_id},
         m_host{m_attachment.chip(), available_counters()},
         m_names{std::move(names)},
         m_name_pointers{cupti::pointers_to(m_names)},
@@ -97,7 +99,7 @@ public:
   ~range_profiler() override {
     if (m_is_in_range) {
       auto popped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PopRange_Params));
-      m_pop.attempt(&popped);
+      NVBENCH_CUPTI(cuptiRangeProfilerPopRange).attempt(&popped);
     }
     if (m_is_started) {
       auto stopped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params));
@@ -109,6 +111,12 @@ public:
     auto started = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Start_Params));
     NVBENCH_CUPTI(cuptiRangeProfilerStart)(&started);
     m_is_started = true;
+  }
+
+  void begin_range() override {
+    if (m_counts_kernels) {
+      return;
+    }
     auto pushed = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PushRange_Params));
     pushed.pRangeName = "launch";
     NVBENCH_CUPTI(cuptiRangeProfilerPushRange)(&pushed);
@@ -116,10 +124,10 @@ public:
   }
 
   bool end_pass() override {
-    // No wait comes first: the host's delay would count in the range's elapsed cycles.
-    m_is_in_range = false;
-    auto popped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PopRange_Params));
-    m_pop(&popped);
+    if (std::exchange(m_is_in_range, false)) {
+      auto popped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_PopRange_Params));
+      NVBENCH_CUPTI(cuptiRangeProfilerPopRange)(&popped);
+    }
     m_is_started = false;
     auto stopped = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Stop_Params));
     NVBENCH_CUPTI(cuptiRangeProfilerStop)(&stopped);
@@ -130,18 +138,25 @@ public:
     return stopped.isAllPassSubmitted != 0;
   }
 
-  std::vector<double> values() override {
+  std::vector<std::vector<double>> values() override {
     auto decoded = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_DecodeData_Params));
     NVBENCH_CUPTI(cuptiRangeProfilerDecodeData)(&decoded);
     auto held = NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params);
     held.pCounterDataImage = m_counter_data.data();
     held.counterDataImageSize = m_counter_data.size();
     NVBENCH_CUPTI(cuptiRangeProfilerGetCounterDataInfo)(&held);
-    if (decoded.numOfRangeDropped != 0 || held.numTotalRanges != 1) {
+    if (m_counts_kernels && held.numTotalRanges == range_capacity()) {
+      return {};
+    }
+    if (decoded.numOfRangeDropped != 0 || (!m_counts_kernels && held.numTotalRanges != 1)) {
       throw unavailable{"CUPTI dropped the counts. Check that the launcher runs work on the "
                         "state's device, and try fewer metrics."};
     }
-    return m_host.evaluate(m_counter_data, m_name_pointers);
+    std::vector<std::vector<double>> ranges;
+    for (std::size_t range = 0; range < held.numTotalRanges; ++range) {
+      ranges.push_back(m_host.evaluate(m_counter_data, range, m_name_pointers));
+    }
+    return ranges;
   }
 
   [[nodiscard]] const std::vector<metric_info> &metrics() const override { return m_plan.metrics; }
@@ -153,12 +168,17 @@ private:
     return params;
   }
 
+  /// CUPTI says nothing of kernels that do not fit, so a spare place shows that some may not have.
+  [[nodiscard]] std::uint32_t range_capacity() const {
+    return m_counts_kernels ? max_counted_kernels + 2 : 1;
+  }
+
   void prepare_counter_data() {
     auto size = addressed(NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params));
     size.pMetricNames = m_name_pointers.data();
     size.numMetrics = m_name_pointers.size();
-    size.maxNumOfRanges = 1;
-    size.maxNumRangeTreeNodes = 1;
+    size.maxNumOfRanges = range_capacity();
+    size.maxNumRangeTreeNodes = range_capacity();
     NVBENCH_CUPTI(cuptiRangeProfilerGetCounterDataSize)(&size);
     m_counter_data.resize(size.counterDataSize);
 
@@ -175,16 +195,16 @@ private:
     params.pConfig = m_config.data();
     params.counterDataImageSize = m_counter_data.size();
     params.pCounterDataImage = m_counter_data.data();
-    // The launcher is called again for each pass, so a range may hold many kernels.
-    params.range = CUPTI_UserRange;
+    params.range = m_counts_kernels ? CUPTI_AutoRange : CUPTI_UserRange;
     params.replayMode = CUPTI_UserReplay;
-    params.maxRangesPerPass = 1;
+    params.maxRangesPerPass = range_capacity();
     params.numNestingLevels = 1;
     params.minNestingLevel = 1;
     params.targetNestingLevel = 1;
     NVBENCH_CUPTI(cuptiRangeProfilerSetConfig)(&params);
   }
 
+  bool m_counts_kernels;
   // CUPTI keeps pointers into the images, so each comes before its user.
   profiler_attachment m_attachment;
   cupti::image m_config;
@@ -194,9 +214,6 @@ private:
   std::vector<const char *> m_name_pointers;
   metric_plan m_plan;
   std::shared_ptr<CUpti_RangeProfiler_Object> m_profiler;
-  /// Looked up beforehand, so as not to lengthen the range.
-  cupti::function<decltype(cuptiRangeProfilerPopRange)> m_pop =
-      NVBENCH_CUPTI(cuptiRangeProfilerPopRange);
   std::size_t m_passes = 0;
   bool m_is_started = false;
   bool m_is_in_range = false;
@@ -213,9 +230,9 @@ std::string chip_of(int device_id) {
   return chip;
 }
 
-std::unique_ptr<counter_reader> read_counters(int device_id,
-                                              const std::vector<std::string> &names) {
-  return std::make_unique<range_profiler>(device_id, names);
+std::unique_ptr<counter_reader> read_counters(int device_id, const std::vector<std::string> &names,
+                                              counted_range range) {
+  return std::make_unique<range_profiler>(device_id, names, range);
 }
 
 } // namespace nvbench::gpu

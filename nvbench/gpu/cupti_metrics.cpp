@@ -112,14 +112,14 @@ metric_plan metric_host::schedule(const std::vector<std::string> &names, image &
   return plan;
 }
 
-std::vector<double> metric_host::evaluate(const image &counter_data,
+std::vector<double> metric_host::evaluate(const image &counter_data, std::size_t range,
                                           std::vector<const char *> names) const {
   std::vector<double> values(names.size());
   auto params = NVBENCH_CUPTI_PARAMS(CUpti_Profiler_Host_EvaluateToGpuValues_Params);
   params.pHostObject = m_object;
   params.pCounterDataImage = counter_data.data();
   params.counterDataImageSize = counter_data.size();
-  params.rangeIndex = 0;
+  params.rangeIndex = range;
   params.ppMetricNames = names.data();
   params.numMetrics = names.size();
   params.pMetricValues = values.data();

@@ -27,7 +27,7 @@ public:
   /// Call this once. It fills `config`, unless a name is unknown.
   metric_plan schedule(const std::vector<std::string> &names, image &config);
 
-  [[nodiscard]] std::vector<double> evaluate(const image &counter_data,
+  [[nodiscard]] std::vector<double> evaluate(const image &counter_data, std::size_t range,
                                              std::vector<const char *> names) const;
 
 private:

@@ -9,15 +9,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 #include <stdexcept>
 #include <vector>
 
 namespace nvbench::gpu {
 namespace {
 
-/// Reading just one L2's worth leaves lines behind: replacement is not strictly oldest first.
-constexpr std::size_t l2_sizes_per_flush = 2;
+/// One L2's worth evicts everything on Hopper, whose L2 keeps a copy of a line in each half. On
+/// other chips that is unmeasured, and replacement is not strictly oldest first.
+std::size_t flush_bytes(const device_info &device) {
+  constexpr int hopper = 900;
+  return (device.get_sm_version() == hopper ? 1 : 2) * device.get_l2_cache_size();
+}
 
 std::uint64_t to_nanoseconds(double seconds) {
   constexpr double a_year = 3e7;
@@ -59,7 +63,7 @@ void device_rig::prepare_flush(cudaStream_t stream) {
   if (m_flush_buffer != nullptr) {
     return;
   }
-  const auto bytes = l2_sizes_per_flush * m_device.get_l2_cache_size();
+  const auto bytes = flush_bytes(m_device);
   void *buffer = nullptr;
   if (const auto error = cudaMalloc(&buffer, bytes); error != cudaSuccess) {
     throw std::runtime_error{
@@ -74,8 +78,7 @@ void device_rig::prepare_flush(cudaStream_t stream) {
 }
 
 void device_rig::flush_by_reading(cudaStream_t stream) {
-  launch_flush(stream, m_flush_buffer, l2_sizes_per_flush * m_device.get_l2_cache_size(),
-               m_device.get_number_of_sms());
+  launch_flush(stream, m_flush_buffer, flush_bytes(m_device), m_device.get_number_of_sms());
 }
 
 void device_rig::flush_by_writing(cudaStream_t stream) {
@@ -83,27 +86,13 @@ void device_rig::flush_by_writing(cudaStream_t stream) {
       cudaMemsetAsync(m_flush_buffer, flush_fill_byte, m_device.get_l2_cache_size(), stream));
 }
 
-persisting_l2 device_rig::persisting_share(cudaStream_t stream) const {
+bool device_rig::has_persisting_l2() {
   std::size_t bytes = 0;
   if (cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize) != cudaSuccess) {
     // Devices before sm_80 have no such limit.
     static_cast<void>(cudaGetLastError());
   }
-  if (bytes == 0) {
-    return persisting_l2::none;
-  }
-  // Nsight Compute's reports show 3/16 of L2 set aside in programs that never asked for any.
-  const double share =
-      static_cast<double>(bytes) / static_cast<double>(m_device.get_l2_cache_size());
-  const bool is_default = std::abs(share - 3.0 / 16) < 0.005;
-  cudaStreamAttrValue policy{};
-  if (cudaStreamGetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &policy) !=
-      cudaSuccess) {
-    static_cast<void>(cudaGetLastError());
-    return persisting_l2::in_use;
-  }
-  return is_default && policy.accessPolicyWindow.num_bytes == 0 ? persisting_l2::unused
-                                                                : persisting_l2::in_use;
+  return bytes != 0;
 }
 
 void device_rig::reset_persisting_l2() { NVBENCH_CUDA_CALL(cudaCtxResetPersistingL2Cache()); }
@@ -115,8 +104,6 @@ void device_rig::close_gate(cudaStream_t stream, double patience, double limit) 
   m_is_gate_closed = true;
   launch_gate(stream, &m_device_page->gate, m_ticket, to_nanoseconds(limit));
 }
-
-void device_rig::note_progress() { gate_watchdog::get().note_progress(); }
 
 void device_rig::open_gate() noexcept {
   if (m_is_gate_closed) {
@@ -139,13 +126,6 @@ double device_rig::clock_hz() const {
   return reading.nanoseconds == 0
              ? 0
              : 1e9 * static_cast<double>(reading.cycles) / static_cast<double>(reading.nanoseconds);
-}
-
-cuda_timer &device_rig::timer(std::size_t index) {
-  while (m_timers.size() <= index) {
-    m_timers.emplace_back();
-  }
-  return m_timers[index];
 }
 
 } // namespace nvbench::gpu

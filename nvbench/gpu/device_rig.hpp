@@ -7,22 +7,14 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <limits>
 #include <optional>
 
 namespace nvbench::gpu {
 
 enum class launch_method : std::uint8_t { gated, ungated, batch, graph };
-
-enum class persisting_l2 : std::uint8_t {
-  none,
-  /// The share that the driver sets aside unasked, with no sign that the benchmark uses it.
-  unused,
-  in_use,
-};
 
 /// The things that measuring needs on one device. They cost time to make, so each is made once and
 /// kept until the process ends. The device must be current for every call.
@@ -32,18 +24,20 @@ public:
   struct history {
     /// The SM clock after the last warm-up; 0 before the first.
     double warm_clock_hz = 0;
-    std::chrono::steady_clock::time_point last_busy;
     /// Pauses did not bring the clock back last time.
     bool stays_throttled = false;
     /// What an event pair with nothing between reads; negative until it is needed.
     double empty_pair_seconds = -1;
     /// What an empty kernel reads by each `launch_method`.
     std::array<std::optional<double>, 4> floor_seconds;
+    /// The least that the host took to launch one, while the gated floor was measured.
+    double launch_host_seconds = std::numeric_limits<double>::infinity();
   };
 
   static device_rig &of(const device_info &device);
 
   history learned;
+  cuda_timer events;
 
   /// Makes the buffer that flushes use. It blocks, so call it before any gate closes.
   void prepare_flush(cudaStream_t stream);
@@ -52,13 +46,12 @@ public:
   void flush_by_writing(cudaStream_t stream);
 
   /// Flushes do not evict persisting lines, and resetting those is not stream-ordered.
-  [[nodiscard]] persisting_l2 persisting_share(cudaStream_t stream) const;
+  [[nodiscard]] static bool has_persisting_l2();
   static void reset_persisting_l2();
 
-  /// Holds `stream` until `open_gate`. The watchdog opens it after `patience` seconds without
-  /// `note_progress`, and the device by itself after `limit` seconds unless that is negative.
+  /// Holds `stream` until `open_gate`. The watchdog opens it after `patience` seconds, and the
+  /// device by itself after `limit` seconds unless that is negative.
   void close_gate(cudaStream_t stream, double patience, double limit);
-  static void note_progress();
   /// Does nothing to an open gate.
   void open_gate() noexcept;
   /// Whether the last gate opened before `open_gate`. Ask after waiting for the stream.
@@ -67,9 +60,6 @@ public:
   /// Queues a reading of the SM clock; `clock_hz` has it after a wait for the stream.
   void probe_clock(cudaStream_t stream, double window_seconds);
   [[nodiscard]] double clock_hz() const;
-
-  /// The `index`th of a pool of event pairs, which grows on demand.
-  cuda_timer &timer(std::size_t index);
 
 private:
   struct shared_page {
@@ -84,7 +74,6 @@ private:
   shared_page *m_host_page = nullptr;
   shared_page *m_device_page = nullptr;
   void *m_flush_buffer = nullptr;
-  std::deque<cuda_timer> m_timers;
   std::uint64_t m_ticket = 0;
   bool m_is_gate_closed = false;
   bool m_was_gate_forced = false;

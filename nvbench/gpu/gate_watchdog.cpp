@@ -20,17 +20,11 @@ void gate_watchdog::watch(std::uint64_t *opened, std::uint64_t ticket, clock::du
   const std::lock_guard lock{m_mutex};
   m_opened = opened;
   m_ticket = ticket;
-  m_patience = patience;
   m_deadline = clock::now() + patience;
   // A thread that wakes in time by itself is left alone, so most gates cost no system call.
   if (m_deadline < m_sleeps_until) {
     m_wake.notify_one();
   }
-}
-
-void gate_watchdog::note_progress() {
-  const std::lock_guard lock{m_mutex};
-  m_deadline = clock::now() + m_patience;
 }
 
 bool gate_watchdog::open() {

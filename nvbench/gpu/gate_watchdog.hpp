@@ -16,9 +16,8 @@ public:
   /// The process's watchdog, whose thread starts on the first call and is never joined.
   static gate_watchdog &get();
 
-  /// Stores `ticket` in `*opened` once `patience` passes with no `note_progress`.
+  /// Stores `ticket` in `*opened` once `patience` has passed.
   void watch(std::uint64_t *opened, std::uint64_t ticket, clock::duration patience);
-  void note_progress();
   /// Stores the ticket now. Returns whether the watchdog had already done so.
   bool open();
 
@@ -33,7 +32,6 @@ private:
   std::uint64_t *m_opened = nullptr;
   std::uint64_t m_ticket = 0;
   bool m_has_forced = false;
-  clock::duration m_patience{};
   clock::time_point m_deadline;
   clock::time_point m_sleeps_until = clock::time_point::max();
 };

@@ -6,6 +6,7 @@
 #include <nvbench/measure/floor.hpp>
 #include <nvbench/measure/isolated_timer.hpp>
 #include <nvbench/measure/summaries.hpp>
+#include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/criteria.hpp>
 
@@ -21,6 +22,8 @@ constexpr double min_batch_seconds = 0.001;
 constexpr double max_batch_launches = 4096;
 /// The rest are queued while the device runs, so that the host's launch rate counts.
 constexpr std::size_t gated_launches = 2;
+/// A batch that took the host this share of its time to queue has run at the host's pace.
+constexpr double host_paced_from = 0.95;
 
 std::size_t launches_to_fill_a_batch(double seconds_each) {
   constexpr double margin = 1.05;
@@ -35,18 +38,25 @@ public:
         m_unused_timer{bench},
         m_launches{launches_to_fill_a_batch(guessed_seconds)} {}
 
-  [[nodiscard]] std::size_t launches() const { return m_launches; }
+  [[nodiscard]] std::size_t launches_per_sample() const final { return m_launches; }
+  [[nodiscard]] double host_bound_share() const {
+    return static_cast<double>(m_host_bound_batches) / static_cast<double>(m_batches);
+  }
+  [[nodiscard]] bool is_host_paced() const final { return host_bound_share() > 0.02; }
+  /// Whether the device waited for the host in enough batches for that to show in their mean.
+  [[nodiscard]] bool is_host_bound() const { return host_bound_share() > 0.25; }
 
   void take(std::size_t, block &taken) final {
     double seconds = take_batch(taken);
     // Hot launches may be far quicker than cold ones. The size is fixed from the first kept batch
     // on, so that every sample has the same weight.
-    while (!m_is_sized && seconds * static_cast<double>(m_launches) < min_batch_seconds &&
+    while (m_batches == 0 && seconds * static_cast<double>(m_launches) < min_batch_seconds &&
            launches_to_fill_a_batch(seconds) > m_launches) {
       m_launches = launches_to_fill_a_batch(seconds);
       seconds = take_batch(taken);
     }
-    m_is_sized = true;
+    ++m_batches;
+    m_host_bound_batches += m_was_host_bound ? 1 : 0;
     taken.seconds.push_back(seconds);
   }
 
@@ -60,6 +70,8 @@ protected:
   }
 
   gpu_bench &m_bench;
+  /// Of the last batch.
+  bool m_was_host_bound = false;
 
 private:
   /// Returns the time per launch.
@@ -67,7 +79,8 @@ private:
 
   isolated_timer m_unused_timer;
   std::size_t m_launches;
-  bool m_is_sized = false;
+  std::size_t m_batches = 0;
+  std::size_t m_host_bound_batches = 0;
 };
 
 class launched_batches final : public batch_source {
@@ -76,18 +89,18 @@ public:
 
 private:
   double take_batch(block &taken) override {
-    auto &events = m_bench.rig.timer(0);
+    auto &events = m_bench.rig.events;
     for (bool is_retry = false;; is_retry = true) {
       const stopwatch host;
       if (m_bench.is_gated()) {
         m_bench.close_gate();
       }
       events.start(m_bench.stream);
-      launch(std::min(launches(), gated_launches));
+      launch(std::min(launches_per_sample(), gated_launches));
       // A batch that fits behind the gate keeps its stop event there too.
-      if (launches() > gated_launches) {
+      if (launches_per_sample() > gated_launches) {
         m_bench.rig.open_gate();
-        launch(launches() - gated_launches);
+        launch(launches_per_sample() - gated_launches);
       }
       events.stop(m_bench.stream);
       const double host_seconds = host.seconds();
@@ -95,7 +108,10 @@ private:
       check_launches(m_bench.launcher);
 
       if (!m_bench.is_gated() || !m_bench.rig.gate_stalled()) {
-        return events.get_duration() / static_cast<double>(launches());
+        const double seconds = events.get_duration();
+        m_was_host_bound =
+            launches_per_sample() > gated_launches && host_seconds >= host_paced_from * seconds;
+        return seconds / static_cast<double>(launches_per_sample());
       }
       m_bench.note_stall(host_seconds, is_retry);
     }
@@ -108,13 +124,13 @@ public:
 
 private:
   double take_batch(block &taken) override {
-    if (!m_graph || m_captured_launches != launches()) {
+    if (!m_graph || m_captured_launches != launches_per_sample()) {
       m_graph.emplace(m_bench.stream, [this] { launch_into_capture(); });
-      m_captured_launches = launches();
+      m_captured_launches = launches_per_sample();
       // The first launch also uploads the graph.
       m_graph->launch();
     }
-    auto &events = m_bench.rig.timer(0);
+    auto &events = m_bench.rig.events;
     // This one keeps the device busy while the host queues the next. A gate would do that too, but
     // a large graph could overfill the queue behind it.
     m_graph->launch();
@@ -122,13 +138,13 @@ private:
     m_graph->launch();
     events.stop(m_bench.stream);
     taken.clock_hz = m_bench.finish_block();
-    return events.get_duration() / static_cast<double>(launches());
+    return events.get_duration() / static_cast<double>(launches_per_sample());
   }
 
   /// The launcher has worked until now, so what fails here fails because of the capture.
   void launch_into_capture() {
     try {
-      for (std::size_t i = 0; i < launches(); ++i) {
+      for (std::size_t i = 0; i < launches_per_sample(); ++i) {
         launch(1);
         check_launches(m_bench.launcher);
       }
@@ -172,10 +188,10 @@ private:
 
   void do_add_measurement(double seconds) override {
     m_precision->add(seconds);
-    m_launches += static_cast<int64_t>(m_source.launches());
+    m_launches += static_cast<int64_t>(m_source.launches_per_sample());
     // A launcher that launches nothing must reach the target too.
-    m_seconds +=
-        std::max(seconds * static_cast<double>(m_source.launches()), min_batch_seconds / 2);
+    m_seconds += std::max(seconds * static_cast<double>(m_source.launches_per_sample()),
+                          min_batch_seconds / 2);
   }
 
   bool do_is_finished() override {
@@ -194,20 +210,30 @@ private:
 void measure_batches(detail::state_data &data, gpu_bench &bench, batch_source &source,
                      model::measurement_kind kind) {
   const stopwatch wall;
+  bench.warm_clock();
   batch_criterion criterion{bench.chosen, source};
   sampling_rules rules;
   rules.criterion = &criterion;
   rules.parameters = criterion.get_params();
   limit_time(rules, bench.chosen, bench.chosen.batch_target_time <= 0);
+  rules.min_launches = static_cast<std::size_t>(std::max<int64_t>(bench.chosen.min_samples, 0));
   rules.enough_seconds = data.enough_seconds;
 
   auto taken = bench.sample_device(source, rules);
   taken.record.kind = kind;
   taken.record.cache = "hot";
   taken.record.is_gated &= kind == model::measurement_kind::batch;
-  taken.record.launches_per_sample = source.launches();
+  taken.record.launches_per_sample = source.launches_per_sample();
   taken.record.wall_seconds = wall.seconds();
   add_floor(data, bench, summarize(std::move(taken), data));
+  if (source.is_host_bound()) {
+    static const label share =
+        make_label(std::string{model::host_bound_tag}, "Host Bound",
+                   "Share of batches that waited for the host", "percentage");
+    data.record.summaries.push_back({share, source.host_bound_share(), {}});
+    data.warn("Batch GPU is the host's launch rate, since the device had to wait for launches. "
+              "--graph times them without the host.");
+  }
 }
 
 } // namespace

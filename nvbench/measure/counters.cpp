@@ -1,14 +1,13 @@
 #include <nvbench/measure/counters.hpp>
 
-#include <nvbench/gpu/cupti.hpp>
-#include <nvbench/gpu/runtime.hpp>
-#include <nvbench/gpu/unavailable.hpp>
+#include <nvbench/measure/count_call.hpp>
 #include <nvbench/measure/extra_pass.hpp>
 #include <nvbench/measure/metric_names.hpp>
-#include <nvbench/measure/progress.hpp>
 #include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/model/built_in_metrics.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -59,66 +58,24 @@ model::summary_record summary_of(const gpu::metric_info &metric, double value) {
   return {model::intern(std::move(label)), value, {}};
 }
 
-/// Each call of the launcher is one pass, which meets the cache as a cold sample does.
-class counting_timer final : public checked_timer {
-public:
-  counting_timer(gpu_bench &bench, gpu::counter_reader &reader)
-      : m_bench{bench}, m_reader{reader} {}
-
-  /// Returns whether that was the last pass.
-  bool take_pass() {
-    m_regions = 0;
-    m_bench.launcher.call_timed(*this);
-    check_launches(m_bench.launcher);
-    note_progress();
-    if (m_regions > 1) {
-      throw gpu::unavailable{"the launcher starts its timer more than once, and the counts of "
-                             "several regions cannot be combined. Time one region."};
-    }
-    return m_is_done;
-  }
-
-private:
-  void begin_region() override {
-    if (++m_regions == 1) {
-      // Untimed work on any stream would be counted too.
-      gpu::wait_for_device();
-      m_bench.prepare_cache();
-      m_reader.begin_pass();
-    }
-  }
-
-  double end_region() override {
-    if (m_regions == 1) {
-      m_is_done = m_reader.end_pass();
-    }
-    return 0;
-  }
-
-  gpu_bench &m_bench;
-  gpu::counter_reader &m_reader;
-  int m_regions = 0;
-  bool m_is_done = false;
-};
-
-std::vector<model::summary_record> count(gpu_bench &bench, int device_id,
+std::vector<model::summary_record> count(detail::state_data &data, gpu_bench &bench,
                                          const std::vector<std::string> &names) {
   const stopwatch wall;
-  const auto reader = gpu::read_counters(device_id, names);
-  counting_timer timer{bench, *reader};
-  int64_t passes = 1;
-  while (!timer.take_pass()) {
-    ++passes;
-  }
-  const auto values = reader->values();
+  const auto counted = count_call(bench, data.device->get_id(), names);
   std::vector<model::summary_record> summaries;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    summaries.push_back(summary_of(reader->metrics()[i], values[i]));
+  for (const auto &[metric, value] : counted.values) {
+    if (value) {
+      summaries.push_back(summary_of(metric, *value));
+    } else {
+      data.warn(fmt::format("{} is missing: a metric over elapsed time needs a launcher with 1 to "
+                            "{} kernels.",
+                            metric.name, gpu::max_counted_kernels));
+    }
   }
   summaries.push_back(
       {make_label("nv/cupti/sample_size", "Samples", "Number of launches that the counters took",
                   "sample_size", shown::yes),
-       passes,
+       counted.passes,
        {}});
   summaries.push_back({make_label("nv/cupti/walltime", "Walltime",
                                   "Wall time that this measurement took", "duration"),
@@ -141,7 +98,7 @@ void check_counters(const detail::state_data &data, const model::settings &chose
 void measure_counters(detail::state_data &data, gpu_bench &bench) {
   if (const auto names = asked_metrics(data, bench.chosen); !names.empty()) {
     extra_pass{"nv/cupti", "The hardware counter data"}.run(data, bench.chosen, [&] {
-      const auto counted = count(bench, data.device->get_id(), names);
+      const auto counted = count(data, bench, names);
       // Scripts expect these columns before the times.
       data.record.summaries.insert(data.record.summaries.begin(), counted.begin(), counted.end());
     });

@@ -26,7 +26,7 @@ public:
     const stopwatch wall;
     do {
       taken.seconds.push_back(timed_call());
-    } while (taken.seconds.size() < wanted && wall.seconds() < single_block_seconds);
+    } while (taken.seconds.size() < wanted && wall.seconds() < block_seconds);
   }
 
 private:

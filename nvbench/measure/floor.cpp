@@ -3,10 +3,13 @@
 #include <nvbench/gpu/captured_graph.hpp>
 #include <nvbench/gpu/kernels.hpp>
 #include <nvbench/gpu/runtime.hpp>
+#include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/stats/description.hpp>
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace nvbench::measure {
 namespace {
@@ -19,41 +22,32 @@ constexpr std::size_t ungated_floor_rounds = 9;
 constexpr std::size_t batch_floor_rounds = 3;
 constexpr std::size_t batch_floor_launches = 48;
 
-struct floor_warning {
-  /// A mean under this many floors is near.
-  double factor;
-  std::string_view column;
-  std::string_view meaning;
-};
-
-floor_warning floor_warning_for(launch_method method) {
-  switch (method) {
-  case launch_method::batch:
-    return {1.5, "Batch GPU",
-            "it is probably the host's launch rate. --graph times launches without the host"};
-  case launch_method::graph:
-    return {1.5, "Graph GPU", "most of it is the cost of starting a kernel"};
-  default:
-    return {2, "GPU Time",
-            "most of it is the cost of a launch and its events. --kernel-time leaves that out"};
+/// A batch is not judged by its floor, since it shows by itself whether the host held it back.
+void warn_if_near_floor(detail::state_data &data, launch_method method, double mean, double floor) {
+  const auto warn = [&](std::string_view column, std::string_view meaning) {
+    data.warn(fmt::format("{} is near the {:.2f} us of an empty kernel, so most of it is {}.",
+                          column, 1e6 * floor, meaning));
+  };
+  if (method == launch_method::graph && mean < 1.5 * floor) {
+    warn("Graph GPU", "the cost of starting a kernel");
+  } else if (method <= launch_method::ungated && mean < 2 * floor) {
+    warn("GPU Time", "the cost of a launch and its events. --kernel-time leaves that out");
   }
 }
 
 stats::description time_gated_rounds(gpu_bench &bench, const step &queue_work) {
-  auto &rig = bench.rig;
-  rig.timer(gated_floor_rounds - 1);
-  bench.close_gate();
-  for (std::size_t i = 0; i < gated_floor_rounds; ++i) {
-    // The samples that these are held against follow a flush too.
-    bench.flush();
-    rig.timer(i).start(bench.stream);
-    queue_work();
-    rig.timer(i).stop(bench.stream);
-  }
-  bench.finish_block();
+  auto &events = bench.rig.events;
   std::vector<double> seconds(gated_floor_rounds);
-  for (std::size_t i = 0; i < seconds.size(); ++i) {
-    seconds[i] = rig.timer(i).get_duration();
+  for (auto &each : seconds) {
+    // The samples that these are held against follow a flush too.
+    bench.prepare_sample();
+    bench.close_gate();
+    events.start(bench.stream);
+    queue_work();
+    events.stop(bench.stream);
+    bench.rig.open_gate();
+    gpu::wait_for_stream(bench.stream);
+    each = events.get_duration();
   }
   return stats::describe(seconds);
 }
@@ -61,7 +55,7 @@ stats::description time_gated_rounds(gpu_bench &bench, const step &queue_work) {
 /// The median, since one pause of the host would spoil a floor that serves the whole run.
 double time_ungated_rounds(gpu_bench &bench, std::size_t rounds, const step &queue_work,
                            const step &lead_in = nullptr) {
-  auto &events = bench.rig.timer(0);
+  auto &events = bench.rig.events;
   std::vector<double> seconds(rounds);
   for (auto &each : seconds) {
     if (lead_in) {
@@ -78,13 +72,19 @@ double time_ungated_rounds(gpu_bench &bench, std::size_t rounds, const step &que
 
 double measure_floor(gpu_bench &bench, launch_method method) {
   const auto launch_one = [&] { gpu::launch_empty(bench.stream); };
+  const auto launch_and_time_host = [&] {
+    const stopwatch host;
+    launch_one();
+    auto &least = bench.rig.learned.launch_host_seconds;
+    least = std::min(least, host.seconds());
+  };
   const auto launch_many = [&] {
     for (std::size_t i = 0; i < batch_floor_launches; ++i) {
       launch_one();
     }
   };
   switch (method) {
-  case launch_method::gated: return time_gated_rounds(bench, launch_one).median;
+  case launch_method::gated: return time_gated_rounds(bench, launch_and_time_host).median;
   case launch_method::ungated: return time_ungated_rounds(bench, ungated_floor_rounds, launch_one);
   case launch_method::batch:
     return time_ungated_rounds(bench, batch_floor_rounds, launch_many) / batch_floor_launches;
@@ -112,10 +112,19 @@ void add_floor(detail::state_data &data, gpu_bench &bench, const model::measurem
     known = measure_floor(bench, method);
   }
   data.record.summaries.push_back({labels_of(taken.kind).floor, *known, {}});
-  if (const auto warning = floor_warning_for(method); taken.mean < warning.factor * *known) {
-    data.warn(fmt::format("{} is near the {:.2f} us of an empty kernel, so {}.", warning.column,
-                          1e6 * *known, warning.meaning));
-  }
+  warn_if_near_floor(data, method, taken.mean, *known);
+}
+
+void add_launch_estimate(detail::state_data &data, const gpu_bench &bench, double launcher_seconds,
+                         double mean) {
+  constexpr double least_device_seconds = 2e-6;
+  static const label estimate =
+      make_label(std::string{model::launches_per_call_tag}, "Launches",
+                 "Upper estimate of the kernels, copies and memsets in one call", "sample_size");
+  const double fitting = std::min(launcher_seconds / bench.rig.learned.launch_host_seconds,
+                                  mean / least_device_seconds);
+  data.record.summaries.push_back(
+      {estimate, std::max<int64_t>(static_cast<int64_t>(fitting), 1), {}});
 }
 
 bool timed_nothing(gpu_bench &bench, double mean) {

@@ -1,5 +1,6 @@
 #include <nvbench/measure/gpu_bench.hpp>
 
+#include <nvbench/gpu/kernels.hpp>
 #include <nvbench/gpu/runtime.hpp>
 
 #include <algorithm>
@@ -14,13 +15,11 @@ constexpr int max_throttle_drops = 8;
 
 namespace clock_rise {
 constexpr double probe_seconds = 0.002;
-/// A device that was busy this recently has kept its clock.
-constexpr std::chrono::milliseconds idle_grace{100};
 /// Readings within this fraction of each other are steady.
 constexpr double tolerance = 0.01;
-/// A steady clock is trusted soon if it is near the expected one, and otherwise only later: it may
-/// be a pause on the way up, or a locked or capped clock.
-constexpr double near_expected = 0.9;
+/// At first, a steady clock is trusted soon if it is near the default one, and otherwise only
+/// later: it may be a pause on the way up, or a locked or capped clock.
+constexpr double near_default = 0.9;
 constexpr double steady_seconds_if_near = 0.02;
 constexpr double steady_seconds_otherwise = 0.3;
 constexpr double limit_seconds = 2;
@@ -35,10 +34,9 @@ gpu_bench::gpu_bench(const device_info &device, user_launcher &users_launcher,
       chosen{settings},
       stream{launcher.context.get_stream()},
       m_default_clock_hz{static_cast<double>(device.get_sm_default_clock_rate())},
-      m_persisting{chosen.cache == "warm" ? gpu::persisting_l2::none
-                                          : rig.persisting_share(stream)},
+      m_resets_persisting_lines{chosen.cache != "warm" && gpu::device_rig::has_persisting_l2()},
       // A stalled sample is taken again, which a single run does not allow.
-      m_is_gated{!chosen.disable_blocking_kernel && !chosen.profile && !chosen.run_once &&
+      m_is_gated{!chosen.disable_blocking_kernel && !is_single_run() &&
                  !launcher.has(detail::exec_flag::sync)} {
   if (chosen.cache != "warm") {
     rig.prepare_flush(stream);
@@ -59,29 +57,30 @@ void gpu_bench::note_stall(double host_seconds, bool follows_a_stall) {
   m_patience = std::max(m_patience, 2 * host_seconds);
 }
 
-void gpu_bench::release_persisting_lines() const {
-  if (m_persisting != gpu::persisting_l2::none) {
+void gpu_bench::prepare_cache() {
+  if (m_resets_persisting_lines) {
     // The untimed part of a launcher may still be running, and filling such lines.
     if (launcher.has(detail::exec_flag::timer)) {
       gpu::wait_for_stream(stream);
     }
     gpu::device_rig::reset_persisting_l2();
   }
-}
-
-void gpu_bench::flush() {
   if (chosen.cache == "cold") {
     rig.flush_by_reading(stream);
   } else if (chosen.cache == "dirty") {
     rig.flush_by_writing(stream);
   }
-}
-
-void gpu_bench::prepare_cache() {
-  release_persisting_lines();
-  flush();
   // Without this wait, the flush would hide the launcher's host time.
   gpu::wait_for_stream(stream);
+}
+
+void gpu_bench::prepare_sample() {
+  // The device deals launches out in turn, and their place in that cycle of 4 or 8 can change a
+  // time by 1 us. With a fixed number of launches to a sample, a series could stay at one place.
+  if (!is_single_run() && std::bernoulli_distribution{}(m_coin)) {
+    gpu::launch_empty(stream);
+  }
+  prepare_cache();
 }
 
 double gpu_bench::read_clock(double window_seconds) {
@@ -95,27 +94,24 @@ double gpu_bench::finish_block() { return read_clock(block_probe_seconds); }
 
 void gpu_bench::warm_clock() {
   using namespace clock_rise;
-  auto &learned = rig.learned;
-  const bool was_warm = learned.warm_clock_hz > 0;
-  if (was_warm && (std::chrono::steady_clock::now() - learned.last_busy < idle_grace ||
-                   read_clock(block_probe_seconds) >= (1 - tolerance) * learned.warm_clock_hz)) {
-    return;
-  }
-  const double expected_hz = was_warm ? learned.warm_clock_hz : m_default_clock_hz;
+  auto &warm_hz = rig.learned.warm_clock_hz;
+  const auto is_back = [&](double hz) { return warm_hz > 0 && hz >= (1 - tolerance) * warm_hz; };
+  double hz = read_clock(block_probe_seconds);
   double level_hz = 0;
   double steady = 0;
-  for (int probe = 0; probe * probe_seconds < limit_seconds; ++probe) {
-    if (const double hz = read_clock(probe_seconds); std::abs(hz - level_hz) > tolerance * hz) {
+  for (int probe = 0; !is_back(hz) && probe * probe_seconds < limit_seconds; ++probe) {
+    if (hz = read_clock(probe_seconds); std::abs(hz - level_hz) > tolerance * hz) {
       level_hz = hz;
       steady = 0;
     }
     steady += probe_seconds;
-    if (steady >= (level_hz >= near_expected * expected_hz ? steady_seconds_if_near
-                                                           : steady_seconds_otherwise)) {
+    // After a power cap, the clock rests for up to 60 ms at levels just short of the warm one.
+    const bool is_near = warm_hz == 0 && level_hz >= near_default * m_default_clock_hz;
+    if (steady >= (is_near ? steady_seconds_if_near : steady_seconds_otherwise)) {
       break;
     }
   }
-  learned.warm_clock_hz = level_hz;
+  warm_hz = is_back(hz) ? std::max(warm_hz, hz) : hz;
 }
 
 series gpu_bench::sample_device(block_source &source, sampling_rules rules) {
@@ -133,7 +129,6 @@ series gpu_bench::sample_device(block_source &source, sampling_rules rules) {
   taken.record.is_gated = m_is_gated;
   if (!taken.record.clocks.empty()) {
     rig.learned.stays_throttled = taken.record.throttled_samples == taken.seconds.size();
-    rig.learned.last_busy = std::chrono::steady_clock::now();
   }
   return taken;
 }

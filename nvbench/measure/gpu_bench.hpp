@@ -5,7 +5,7 @@
 #include <nvbench/measure/user_launcher.hpp>
 #include <nvbench/model/setting_table.hpp>
 
-#include <cstddef>
+#include <random>
 
 namespace nvbench::measure {
 
@@ -27,28 +27,25 @@ public:
   const model::settings &chosen;
   const cudaStream_t stream;
 
+  [[nodiscard]] bool is_single_run() const { return chosen.run_once || chosen.profile; }
   [[nodiscard]] bool is_gated() const { return m_is_gated; }
   [[nodiscard]] bool has_abandoned_gate() const { return m_has_abandoned_gate; }
   void close_gate();
-  /// Call when the smallest thing that can be gated has stalled, after `host_seconds` in the
+  /// Call when a sample has stalled, after `host_seconds` in the
   /// launcher. It allows the next try more time, or throws `gate_abandoned`.
   void note_stall(double host_seconds, bool follows_a_stall);
 
-  /// Queues what the cache policy asks for before a cold sample.
-  void flush();
-  /// All that the cache needs before a single sample. It leaves the stream idle.
+  /// Does what the cache policy asks for, by one kernel if that is `cold`. It leaves the stream
+  /// idle.
   void prepare_cache();
-  /// Lets the next flush evict persisting lines too. Call it while the gate is open.
-  void release_persisting_lines() const;
-  /// If so, each sample needs that release, and so a wait of its own.
-  [[nodiscard]] bool uses_persisting_l2() const {
-    return m_persisting == gpu::persisting_l2::in_use;
-  }
+  /// That, and all else that comes before a cold sample.
+  void prepare_sample();
 
   /// Queues a clock reading, opens the gate, waits, and returns the SM clock in Hz.
   double finish_block();
 
-  /// Raises the SM clock from idle: fast sampling would otherwise end before it has risen.
+  /// Raises the SM clock from idle, or from where an earlier load has pushed it: fast sampling
+  /// would otherwise end before it has risen.
   void warm_clock();
 
   /// Runs `source` under `rules` and the settings on throttling, ungated if it must.
@@ -58,10 +55,11 @@ private:
   double read_clock(double window_seconds);
 
   double m_default_clock_hz;
-  gpu::persisting_l2 m_persisting;
+  bool m_resets_persisting_lines;
   bool m_is_gated;
   bool m_has_abandoned_gate = false;
   int m_stalls = 0;
+  std::minstd_rand m_coin; // NOLINT(cert-msc32-c,cert-msc51-cpp): runs should repeat.
   /// Seconds. Long enough for a host thread that is merely descheduled.
   double m_patience = 0.05;
 };

@@ -18,7 +18,7 @@ isolated_timer::reading isolated_timer::call(bool is_sample) {
 
 void isolated_timer::begin_region() {
   if (m_is_sample) {
-    m_bench.prepare_cache();
+    m_bench.prepare_sample();
     if (m_bench.chosen.profile) {
       m_capture.emplace();
     }
@@ -26,16 +26,17 @@ void isolated_timer::begin_region() {
       m_bench.close_gate();
     }
   }
-  auto &events = m_bench.rig.timer(0);
+  auto &events = m_bench.rig.events;
   m_host.restart();
   events.start(m_bench.stream);
+  m_launcher.restart();
 }
 
 double isolated_timer::end_region() {
-  auto &events = m_bench.rig.timer(0);
+  m_reading.launcher_seconds += m_launcher.seconds();
+  auto &events = m_bench.rig.events;
   events.stop(m_bench.stream);
   m_bench.rig.open_gate();
-  m_reading.launcher_seconds += m_host.seconds();
   gpu::wait_for_stream(m_bench.stream);
   m_reading.host_seconds += m_host.seconds();
 

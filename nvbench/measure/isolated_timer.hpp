@@ -34,6 +34,7 @@ private:
   bool m_is_sample = false;
   std::optional<gpu::profiler_capture> m_capture;
   stopwatch m_host;
+  stopwatch m_launcher;
   reading m_reading;
 };
 

@@ -37,7 +37,7 @@ public:
 
 private:
   void begin_region() override {
-    m_bench.prepare_cache();
+    m_bench.prepare_sample();
     m_tracer->begin_region();
     // The gate keeps the host's launch time, which tracing lengthens, out of the gaps in the span.
     if (m_is_gated) {
@@ -76,9 +76,11 @@ public:
     do {
       m_block.push_back(take_one());
       taken.seconds.push_back(m_timer.seconds());
-    } while (taken.seconds.size() < wanted && wall.seconds() < single_block_seconds);
+    } while (taken.seconds.size() < wanted && wall.seconds() < block_seconds);
     taken.clock_hz = m_bench.finish_block();
   }
+
+  [[nodiscard]] bool is_host_paced() const override { return !m_bench.is_gated(); }
 
   void note_start() override { totals = {}; }
 

@@ -2,6 +2,7 @@
 
 #include <nvbench/criterion_manager.cuh>
 #include <nvbench/measure/progress.hpp>
+#include <nvbench/measure/short_stop.hpp>
 #include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/measure/time_share.hpp>
 #include <nvbench/model/access.hpp>
@@ -46,7 +47,6 @@ bool keep(block_source &source, const block &taken, bool is_throttled, const sam
     kept.seconds.push_back(taken.seconds[used]);
     if (!taken.host_seconds.empty()) {
       kept.host_seconds.push_back(taken.host_seconds[used]);
-      kept.host_excess.push_back(taken.host_seconds[used] - taken.seconds[used]);
     }
     if (rules.criterion != nullptr) {
       rules.criterion->add_measurement(taken.seconds[used]);
@@ -78,6 +78,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
   // A share of a budget may be shorter than a block, so blocks are cut to the samples that fit.
   std::size_t taken_count = 0;
   std::size_t room = rules.is_budgeted ? 1 : max_samples;
+  short_stop early{source, rules, kept};
   for (int drops = 0;;) {
     if (auto *host = model::embedding_host()) {
       host->between_samples();
@@ -103,6 +104,9 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
         ++drops;
         std::this_thread::sleep_for(std::chrono::duration<double>{rules.recovery_delay});
       }
+    } else if (early.has_clock_fallen(taken)) {
+      kept.record.dropped_samples += taken.seconds.size();
+      return model::stop_reason::clock_fell;
     } else if (keep(source, taken, is_throttled || is_recovering, rules, kept)) {
       return model::stop_reason::criterion;
     } else if (rules.criterion == nullptr) {
@@ -113,6 +117,8 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
       return model::stop_reason::budget;
     } else if (has_timed_out(rules, wall.seconds(), kept.seconds.size())) {
       return model::stop_reason::timeout;
+    } else if (early.is_within_host_noise(wall.seconds())) {
+      return model::stop_reason::host_noise;
     }
   }
 }

@@ -30,12 +30,16 @@ public:
   /// The first `count` samples of the last block have joined the series.
   virtual void note_kept(std::size_t /*count*/) {}
 
+  [[nodiscard]] virtual std::size_t launches_per_sample() const { return 1; }
+  /// Whether the speed of the host shows in samples that are meant to time the device.
+  [[nodiscard]] virtual bool is_host_paced() const { return false; }
+
 protected:
   ~block_source() = default;
 };
 
-/// Samples taken one at a time form a block for this long, which bounds the overrun of a timeout.
-inline constexpr double single_block_seconds = 0.005;
+/// Samples form a block for this long, which bounds the overrun of a timeout.
+inline constexpr double block_seconds = 0.005;
 
 inline constexpr std::size_t max_samples = 50'000'000;
 
@@ -44,6 +48,8 @@ struct sampling_rules {
   stopping_criterion_base *criterion = nullptr;
   criterion_params parameters;
   std::size_t min_samples = 1;
+  /// For samples of many launches each. Their criterion has to honour it too.
+  std::size_t min_launches = 0;
   double timeout = 0;
   /// A timeout that waits for `min_samples`.
   std::optional<double> enough_seconds;
@@ -51,7 +57,7 @@ struct sampling_rules {
   bool is_budgeted = false;
   /// Sampling goes on past the criterion until it has taken this long.
   double spare_seconds = 0;
-  /// Whether to take samples that the criterion may turn out not to need, to save waits.
+  /// Whether to take samples that the criterion may turn out not to need, to save clock readings.
   bool samples_ahead = false;
   /// Blocks below this clock are dropped, `max_drops` times at most, with a pause after each.
   double min_clock_hz = 0;
@@ -69,9 +75,8 @@ sampling_rules rules_for(const state &current);
 
 struct series {
   std::vector<double> seconds;
-  /// For the samples that were timed on the host too: that time, and its excess over the sample.
+  /// Empty, or the host's time for each sample.
   std::vector<double> host_seconds;
-  std::vector<double> host_excess;
   /// How the samples were taken and why sampling stopped; `summarize` adds the figures.
   model::measurement_record record;
 };

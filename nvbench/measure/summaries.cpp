@@ -9,7 +9,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <limits>
 
 namespace nvbench::measure {
@@ -32,25 +31,7 @@ struct estimate {
 };
 
 estimate estimate_of(const std::vector<double> &seconds) {
-
   return {stats::moments{seconds}.mean(), stats::mean_interval(seconds)};
-}
-
-/// Few samples are timed on the host, and their plain mean could even fall below the GPU's. What
-/// the host adds to each of them is steady, so that is added to the GPU's mean over all samples:
-/// its median, since among so few one pre-emption would multiply a mean.
-estimate host_estimate(const series &taken, const estimate &device) {
-  if (taken.host_seconds.size() == taken.seconds.size()) {
-    return estimate_of(taken.host_seconds);
-  }
-  const auto excess = stats::describe(taken.host_excess);
-  estimate host{device.mean + excess.median, std::nullopt};
-  if (device.interval) {
-    const double half_width =
-        std::hypot(device.interval->high - device.mean, excess.q3 - excess.q1);
-    host.interval = {host.mean - half_width, host.mean + half_width};
-  }
-  return host;
 }
 
 void add_times(detail::state_data &data, const time_labels &labels,
@@ -114,12 +95,18 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
                     "Check its power, cooling and clock settings, or lower --throttle-threshold.",
                     record.throttled_samples, record.samples.size(), noun));
   }
+  const auto known = record.interval ? fmt::format("the mean is known to within {:.2f}%",
+                                                   100 * *record.precision())
+                                     : "that is too few for an interval";
+  if (record.stopped_by == model::stop_reason::clock_fell) {
+    data.warn(fmt::format("The SM clock fell under this load, so sampling stopped after {} {}; {}. "
+                          "That is the speed of a short burst. For the sustained one, pass {} 1.",
+                          record.samples.size(), noun, known,
+                          model::is_batched(record.kind) ? "--batch-target-time" : "--min-time"));
+  }
   const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;
   const bool is_over_budget = record.stopped_by == model::stop_reason::budget;
   if (has_timed_out || is_over_budget || record.stopped_by == model::stop_reason::sample_limit) {
-    const auto known = record.interval ? fmt::format("the mean is known to within {:.2f}%",
-                                                     100 * *record.precision())
-                                       : "that is too few for an interval";
     data.warn(fmt::format("Sampling {} after {} {}, before '{}' was met; {}.",
                           has_timed_out    ? "timed out"
                           : is_over_budget ? "used up its share of --budget"
@@ -144,7 +131,7 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
   record.mean = center.mean;
   record.interval = center.interval;
   if (!taken.host_seconds.empty()) {
-    const auto host = host_estimate(taken, center);
+    const auto host = estimate_of(taken.host_seconds);
     record.host_mean = host.mean;
     add_times(data, labels.host_time, taken.host_seconds, host);
     add(data, labels.host_sample_size, static_cast<int64_t>(taken.host_seconds.size()));

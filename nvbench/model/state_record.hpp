@@ -15,7 +15,15 @@
 namespace nvbench::model {
 
 enum class measurement_kind : std::uint8_t { cold, batch, cpu_only, graph, kernel };
-enum class stop_reason : std::uint8_t { criterion, timeout, sample_limit, budget, run_once };
+enum class stop_reason : std::uint8_t {
+  criterion,
+  timeout,
+  sample_limit,
+  budget,
+  run_once,
+  host_noise,
+  clock_fell
+};
 enum class status : std::uint8_t { passed, skipped, failed };
 
 /// The enumerator's own name, as JSON holds it.
@@ -23,8 +31,8 @@ inline std::string_view name_of(measurement_kind kind) {
   return std::array{"cold", "batch", "cpu_only", "graph", "kernel"}[static_cast<std::size_t>(kind)];
 }
 inline std::string_view name_of(stop_reason reason) {
-  return std::array{"criterion", "timeout", "sample_limit", "budget",
-                    "run_once"}[static_cast<std::size_t>(reason)];
+  return std::array{"criterion", "timeout",    "sample_limit", "budget",
+                    "run_once",  "host_noise", "clock_fell"}[static_cast<std::size_t>(reason)];
 }
 inline std::string_view name_of(status outcome) {
   return std::array{"passed", "skipped", "failed"}[static_cast<std::size_t>(outcome)];
@@ -34,6 +42,10 @@ inline std::string_view name_of(status outcome) {
 inline bool is_batched(measurement_kind kind) {
   return kind == measurement_kind::batch || kind == measurement_kind::graph;
 }
+
+/// Hidden summaries that a measurement leaves for comparisons.
+inline constexpr std::string_view launches_per_call_tag = "nv/cold/launches_per_call";
+inline constexpr std::string_view host_bound_tag = "nv/batch/host_bound";
 
 /// Consecutive samples that share one reading of the SM clock.
 struct clock_run {
@@ -47,7 +59,7 @@ struct measurement_record {
   /// A cache policy for cold samples, `hot` for batches, and empty for CPU-only samples.
   std::string cache;
   bool is_gated = false;
-  /// The most samples that were queued behind one gate.
+  /// The most samples that were queued behind one gate. Only stored results have more than 1.
   std::uint64_t largest_block = 1;
   std::uint64_t launches_per_sample = 1;
   std::string criterion;
@@ -63,7 +75,7 @@ struct measurement_record {
   std::vector<float> samples;
   /// Empty when no clock was read.
   std::vector<clock_run> clocks;
-  /// The host's times for the cold samples that were taken singly.
+  /// The host's times for cold samples. Stored results may have them for only some.
   std::optional<double> host_mean;
   std::vector<float> host_samples;
 

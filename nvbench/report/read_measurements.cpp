@@ -103,7 +103,7 @@ void read_method(json_node stored, model::measurement_record &taken) {
   if (!taken.has_method) {
     return;
   }
-  taken.stopped_by = read_named(stored["stop_reason"], model::stop_reason::run_once,
+  taken.stopped_by = read_named(stored["stop_reason"], model::stop_reason::clock_fell,
                                 [](auto each) { return model::name_of(each); });
   taken.launches_per_sample = method["launches_per_sample"].count();
   taken.criterion = method["criterion"].text_or_empty();

@@ -120,22 +120,47 @@ def test_counter_columns_come_before_the_times():
     assert load("again.json")["benchmarks"] == load()["benchmarks"]
 
 
-def test_each_pass_is_flushed_outside_its_range():
+def test_each_pass_is_flushed_after_cupti_has_started():
     (state,) = measure(f"-b plain --metrics {','.join(BUILT_IN.values())}")
     calls = cupti_calls()
-    passes = calls[calls.index("cuptiRangeProfilerSetConfig") + 1 :][:18]
-    one_pass = ["flush_kernel", "Start", "PushRange", "work", "PopRange", "Stop"]
+    passes = calls[calls.index("cuptiRangeProfilerSetConfig") + 1 :][:12]
+    one_pass = ["Start", "flush_kernel", "work", "Stop"]
     assert all(part in call for part, call in zip(one_pass * 3, passes, strict=True))
     assert figure(state, "nv/cupti/sample_size") == 3
 
 
 @pytest.mark.parametrize(
     ("benchmark", "kernels"),
-    [("many_launches -a Count=7", 7), ("synchronizes", 1), ("timed_regions -a Regions=1", 1)],
+    [
+        ("many_launches -a Count=7", 7),
+        ("synchronizes", 1),
+        ("timed_regions -a Regions=1", 1),
+        ("plain --cache dirty", 1),
+        ("plain --cache warm", 1),
+    ],
 )
 def test_a_range_holds_exactly_the_timed_work(benchmark, kernels):
     for state in measure(f"--metrics {BYTES} -b {benchmark} -b {benchmark}"):
         assert figure(state, f"nv/cupti/{BYTES}") == kernels * len(BYTES)
+
+
+RATE, DURATION = f"{BYTES}.per_second", "gpu__time_duration.sum"
+
+
+def test_metrics_over_elapsed_time_combine_the_kernels_own():
+    (state,) = measure(f"--metrics {RATE},{DURATION},{BYTES} -b many_launches -a Count=3")
+    # The double's three kernels have 1, 2 and 3 times the first one's values.
+    assert figure(state, f"nv/cupti/{DURATION}") == pytest.approx(6 * len(DURATION) * 1e-9)
+    assert figure(state, f"nv/cupti/{RATE}") == pytest.approx(len(RATE) * (1 + 4 + 9) / 6)
+    assert figure(state, f"nv/cupti/{BYTES}") == 3 * len(BYTES)
+
+
+@pytest.mark.parametrize(("kernels", "is_given"), [(0, False), (256, True), (257, False)])
+def test_a_rate_is_left_out_unless_every_kernel_was_counted(kernels, is_given):
+    (state,) = measure(f"--metrics {RATE},{BYTES} --no-batch -b many_launches -a Count={kernels}")
+    assert any(each["tag"].endswith(RATE) for each in state["summaries"]) == is_given
+    assert any(f"{RATE} is missing" in text for text in state["warnings"]) != is_given
+    assert figure(state, f"nv/cupti/{BYTES}") == kernels * len(BYTES)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +170,7 @@ def test_a_range_holds_exactly_the_timed_work(benchmark, kernels):
         ("cuptiProfilerInitialize=35", "NVreg_RestrictProfilingToAdminUsers"),
         ("cuptiRangeProfilerEnable=35", "CUPTI_ERROR_INSUFFICIENT_PRIVILEGES"),
         ("cuptiRangeProfilerStart=26", "dcgmi"),
-        ("cuptiRangeProfilerPushRange=999", "driver"),
+        ("cuptiRangeProfilerSetConfig=999", "driver"),
         ("dropped", "dropped"),
         ("no_records", "dropped"),
         ("endless", "more passes"),
@@ -168,7 +193,7 @@ def test_a_launcher_that_throws_in_a_pass_fails_alone():
     )
     assert "thrown late" in first["skip_reason"]
     assert (
-        "cuptiRangeProfilerPushRange"
+        "cuptiRangeProfilerStart"
         in cupti_calls()[: cupti_calls().index("cuptiRangeProfilerDisable")]
     )
     assert figure(second, f"nv/cupti/{BYTES}") == len(BYTES)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import BIN, DEVICE, EXACT, figure, load, run, run_states, standin, statuses, table_rows
 
-LAUNCH_BOUND = (*EXACT, "--kernel-us", 1, "--launch-us", 4)
+LAUNCH_BOUND = ("--idle-gap-us", "1e12", "--kernel-us", 1, "--launch-us", 4)
 
 
 def measure(*args, model=EXACT):
@@ -21,7 +21,7 @@ def test_a_graph_leaves_out_the_hosts_launch_rate():
     assert figure(state, "nv/graph/time/gpu/mean") == graph["mean"]
     assert figure(state, "nv/batch/time/gpu/floor") == pytest.approx(4e-6, rel=0.02)
     (warning,) = state["warnings"]
-    assert warning.startswith("Batch GPU is near") and "--graph" in warning
+    assert warning.startswith("Batch GPU is the host's launch rate") and "--graph" in warning
 
     run(BIN / "nvbench", "show", "out.json", "--json", "again.json")
     assert load("again.json")["benchmarks"] == load()["benchmarks"]
@@ -67,7 +67,15 @@ def test_a_time_near_the_floor_is_noted(benchmark, microseconds, is_near):
 
 def test_the_floor_is_measured_once():
     def empty_and_clock_kernels(values):
-        measure("-b", "plain", "-a", values, model=(*EXACT, "--counts", "counts.json"))
+        measure(
+            "-b",
+            "plain",
+            "-a",
+            values,
+            "--target-samples",
+            10,
+            model=(*EXACT, "--counts", "counts.json"),
+        )
         counts = json.loads(Path("counts.json").read_text())
         return counts["harness_launches"] - counts["gates"] - counts["flushes"]
 

@@ -139,7 +139,7 @@ protected:
 
   const nvbench::cuda_stream stream;
   gpu::device_rig &rig = gpu::device_rig::of(nvbench::device_info{0});
-  nvbench::cuda_timer &events = rig.timer(0);
+  nvbench::cuda_timer &events = rig.events;
 };
 
 TEST_F(gate, holds_until_opened_and_hides_the_host) {

@@ -27,6 +27,7 @@ using action = std::function<void()>;
 
 constexpr double short_window_seconds = 20e-6;
 constexpr double long_window_seconds = 0.002;
+constexpr double gate_patience = 5;
 
 void do_nothing() {}
 
@@ -64,12 +65,11 @@ struct bench {
   /// Event times of `work`, each after `before`. A first, ungated round loads the kernels.
   [[nodiscard]] std::vector<double> time(double count, bool is_gated, const action &before,
                                          const action &work) const {
-    constexpr double patience = 5;
-    auto &events = rig.timer(0);
+    auto &events = rig.events;
     std::vector<double> seconds;
     for (std::size_t round = 0; round <= scaled(count); ++round) {
       if (is_gated && round > 0) {
-        rig.close_gate(stream, patience, 2 * patience);
+        rig.close_gate(stream, gate_patience, 2 * gate_patience);
       }
       before();
       events.start(stream);
@@ -150,6 +150,26 @@ std::vector<double> time_in_graph(const bench &on, double count, const action &w
   return seconds;
 }
 
+/// Event times of `work` when many flushed samples wait behind one gate.
+std::vector<double> time_queued(const bench &on, double count, const action &work) {
+  std::vector<nvbench::cuda_timer> timers(64);
+  std::vector<double> seconds;
+  while (seconds.size() < on.scaled(count)) {
+    on.rig.close_gate(on.stream, gate_patience, 2 * gate_patience);
+    for (auto &events : timers) {
+      on.rig.flush_by_reading(on.stream);
+      events.start(on.stream);
+      work();
+      events.stop(on.stream);
+    }
+    on.rig.open_gate();
+    for (const auto &events : timers) {
+      seconds.push_back(events.get_duration());
+    }
+  }
+  return seconds;
+}
+
 json probe_timers(const bench &on) {
   constexpr double count = 2000;
   on.load_all_sms(0.3);
@@ -165,6 +185,7 @@ json probe_timers(const bench &on) {
     json ways;
     ways["gated"] = on.time(count, true, do_nothing, work);
     ways["flushed"] = on.time(count, true, flush, work);
+    ways["queued"] = time_queued(on, count, work);
     ways["ungated"] = on.time(count, false, do_nothing, work);
     ways["graph"] = time_in_graph(on, count, work);
     return ways;
@@ -238,18 +259,16 @@ json probe_flush(const bench &on) {
 /// How often `enqueue` returns behind a closed gate before it blocks, up to a limit.
 std::size_t queue_depth(const bench &on, const action &enqueue) {
   constexpr std::size_t limit = 20'000;
-  const double patience = std::max(0.5 * on.scale, 0.1);
+  const double patience = std::max(0.5 * on.scale, 0.2);
   enqueue();
   on.wait();
   on.rig.close_gate(on.stream, patience, 20 * patience);
   std::size_t depth = 0;
-  for (; depth < limit; ++depth) {
-    const stopwatch call;
+  for (const stopwatch wall; depth < limit; ++depth) {
     enqueue();
-    if (call.seconds() > patience / 2) {
+    if (wall.seconds() > 0.9 * patience) {
       break;
     }
-    gpu::device_rig::note_progress();
   }
   on.rig.open_gate();
   on.wait();
@@ -257,21 +276,9 @@ std::size_t queue_depth(const bench &on, const action &enqueue) {
 }
 
 json probe_queue(const bench &on) {
-  on.rig.prepare_flush(on.stream);
-  auto &events = on.rig.timer(0);
-  const auto samples_after = [&](void (gpu::device_rig::*flush)(cudaStream_t)) {
-    return queue_depth(on, [&] {
-      (on.rig.*flush)(on.stream);
-      events.start(on.stream);
-      launch_empty(on.stream);
-      events.stop(on.stream);
-    });
-  };
   return {{"kernels", queue_depth(on, [&] { launch_empty(on.stream); })},
           {"large kernels", queue_depth(on, [&] { launch_with_large_arguments(on.stream); })},
-          {"events", queue_depth(on, [&] { events.start(on.stream); })},
-          {"cold samples", samples_after(&gpu::device_rig::flush_by_reading)},
-          {"dirty samples", samples_after(&gpu::device_rig::flush_by_writing)}};
+          {"events", queue_depth(on, [&] { on.rig.events.start(on.stream); })}};
 }
 
 json probe_clock(const bench &on) {

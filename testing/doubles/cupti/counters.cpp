@@ -1,11 +1,12 @@
 // The range profiler. The real library plans the passes. A metric's value is made up: the length
-// of its name, times the kernels in the range.
+// of its name, times the kernels in the range, times the range's number. That is 0 for a flush.
 #include "double.hpp"
 
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
 
@@ -29,14 +30,27 @@ enum class stage { enabled, configured, started, in_range };
 struct CUpti_RangeProfiler_Object {
   stage reached = stage::enabled;
   std::size_t passes_left = 0;
-  std::uint8_t kernels = 0;
-  std::uint8_t *counter_data = nullptr;
+  std::size_t kernels = 0;
+  std::uint8_t *image = nullptr;
+  bool is_automatic = false;
+  std::size_t max_ranges = 0;
+  bool has_counted_flush = false;
 };
 
 namespace {
 
-/// The bytes of a counter data image.
-enum : std::size_t { is_prepared_at, ranges_at, kernels_at, counter_data_size };
+struct counter_data {
+  std::size_t ranges;
+  std::size_t kernels_per_range;
+  std::size_t first_number;
+};
+constexpr std::uint8_t prepared_mark = 0xFF;
+
+counter_data read_image(const std::uint8_t *image) {
+  counter_data held{};
+  std::memcpy(&held, image, sizeof held);
+  return held;
+}
 
 bool is_initialized = false;
 std::optional<CUpti_RangeProfiler_Object> profiler;
@@ -48,8 +62,9 @@ bool cupti_double::is_profiler_initialized() { return is_initialized; }
 void cupti_double::count_work(const standin::observation &seen) {
   if (profiler && seen.what == standin::observation::kind::submitted && seen.launch.name) {
     log(seen.launch.name);
-    if (profiler->reached == stage::in_range) {
+    if (profiler->reached == (profiler->is_automatic ? stage::started : stage::in_range)) {
       ++profiler->kernels;
+      profiler->has_counted_flush |= std::strstr(seen.launch.name, "flush_kernel") != nullptr;
     }
   }
 }
@@ -73,11 +88,13 @@ CUptiResult cuptiProfilerHostInitialize(CUpti_Profiler_Host_Initialize_Params *p
 CUptiResult
 cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params *pParams) {
   DOUBLE_ENTER_WITH(CUpti_Profiler_Host_EvaluateToGpuValues_Params)
-  DOUBLE_EXPECT(pParams->pHostObject && pParams->counterDataImageSize == counter_data_size);
-  DOUBLE_EXPECT(pParams->rangeIndex < pParams->pCounterDataImage[ranges_at]);
+  DOUBLE_EXPECT(pParams->pHostObject && pParams->counterDataImageSize == sizeof(counter_data));
+  const auto held = read_image(pParams->pCounterDataImage);
+  DOUBLE_EXPECT(pParams->rangeIndex < held.ranges);
   for (std::size_t i = 0; i < pParams->numMetrics; ++i) {
-    pParams->pMetricValues[i] = static_cast<double>(std::strlen(pParams->ppMetricNames[i]) *
-                                                    pParams->pCounterDataImage[kernels_at]);
+    pParams->pMetricValues[i] =
+        static_cast<double>(std::strlen(pParams->ppMetricNames[i]) * held.kernels_per_range *
+                            (held.first_number + pParams->rangeIndex));
   }
   return CUPTI_SUCCESS;
 }
@@ -132,30 +149,35 @@ cuptiRangeProfilerGetCounterDataSize(CUpti_RangeProfiler_GetCounterDataSize_Para
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_GetCounterDataSize_Params, enabled)
   DOUBLE_EXPECT(pParams->pMetricNames && pParams->numMetrics > 0 && pParams->maxNumOfRanges > 0);
   DOUBLE_EXPECT(pParams->maxNumRangeTreeNodes >= pParams->maxNumOfRanges);
-  pParams->counterDataSize = counter_data_size;
+  pParams->counterDataSize = sizeof(counter_data);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiRangeProfilerCounterDataImageInitialize(
     CUpti_RangeProfiler_CounterDataImage_Initialize_Params *pParams) {
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_CounterDataImage_Initialize_Params, enabled)
-  DOUBLE_EXPECT(pParams->counterDataSize == counter_data_size);
-  pParams->pCounterData[is_prepared_at] = 1;
+  DOUBLE_EXPECT(pParams->counterDataSize == sizeof(counter_data));
+  *pParams->pCounterData = prepared_mark;
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiRangeProfilerSetConfig(CUpti_RangeProfiler_SetConfig_Params *pParams) {
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_SetConfig_Params, enabled)
-  DOUBLE_EXPECT(pParams->range == CUPTI_UserRange && pParams->replayMode == CUPTI_UserReplay);
+  DOUBLE_EXPECT(pParams->replayMode == CUPTI_UserReplay);
   DOUBLE_EXPECT(pParams->maxRangesPerPass > 0 && pParams->numNestingLevels > 0 &&
                 pParams->minNestingLevel > 0);
-  DOUBLE_EXPECT(pParams->pCounterDataImage[is_prepared_at] == 1);
+  DOUBLE_EXPECT(*pParams->pCounterDataImage == prepared_mark);
   CUpti_Profiler_Host_GetNumOfPasses_Params planned{};
   planned.structSize = CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE;
   planned.configImageSize = pParams->configSize;
   planned.pConfigImage = const_cast<std::uint8_t *>(pParams->pConfig);
   const auto result = DOUBLE_REAL(cuptiProfilerHostGetNumOfPasses)(&planned);
-  profiler = {stage::configured, planned.numOfPasses, 0, pParams->pCounterDataImage};
+  profiler = {stage::configured,
+              planned.numOfPasses,
+              0,
+              pParams->pCounterDataImage,
+              pParams->range == CUPTI_AutoRange,
+              pParams->maxRangesPerPass};
   return result;
 }
 
@@ -163,14 +185,14 @@ CUptiResult cuptiRangeProfilerStart(CUpti_RangeProfiler_Start_Params *pParams) {
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_Start_Params, configured)
   DOUBLE_EXPECT(profiler->passes_left > 0);
   profiler->reached = stage::started;
+  profiler->kernels = 0;
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiRangeProfilerPushRange(CUpti_RangeProfiler_PushRange_Params *pParams) {
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_PushRange_Params, started)
-  DOUBLE_EXPECT(pParams->pRangeName != nullptr);
+  DOUBLE_EXPECT(pParams->pRangeName != nullptr && !profiler->is_automatic);
   profiler->reached = stage::in_range;
-  profiler->kernels = 0;
   return CUPTI_SUCCESS;
 }
 
@@ -191,14 +213,19 @@ CUptiResult cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params *
   DOUBLE_ENTER_AT(CUpti_RangeProfiler_DecodeData_Params, configured)
   DOUBLE_EXPECT(profiler->passes_left == 0);
   pParams->numOfRangeDropped = has_fault("dropped");
-  profiler->counter_data[ranges_at] = !has_fault("no_records");
-  profiler->counter_data[kernels_at] = profiler->kernels;
+  const std::size_t first = profiler->has_counted_flush ? 0 : 1;
+  // As on a GPU, kernels that do not fit are left out silently.
+  auto held = profiler->is_automatic
+                  ? counter_data{std::min(profiler->kernels, profiler->max_ranges), 1, first}
+                  : counter_data{1, profiler->kernels, first};
+  held.ranges = has_fault("no_records") ? 0 : held.ranges;
+  std::memcpy(profiler->image, &held, sizeof held);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult
 cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params *pParams) {
   DOUBLE_ENTER_WITH(CUpti_RangeProfiler_GetCounterDataInfo_Params)
-  pParams->numTotalRanges = pParams->pCounterDataImage[ranges_at];
+  pParams->numTotalRanges = read_image(pParams->pCounterDataImage).ranges;
   return CUPTI_SUCCESS;
 }

@@ -97,19 +97,6 @@ void timed_regions(nvbench::state &state) {
 }
 NVBENCH_BENCH(timed_regions).add_int64_axis("Regions", {1, 2});
 
-void persisting(nvbench::state &state) {
-  if (state.get_string("By") == "limit") {
-    NVBENCH_CUDA_CALL(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 1 << 20));
-  } else {
-    cudaStreamAttrValue policy{};
-    policy.accessPolicyWindow.num_bytes = 1 << 20;
-    NVBENCH_CUDA_CALL(cudaStreamSetAttribute(state.get_cuda_stream(),
-                                             cudaStreamAttributeAccessPolicyWindow, &policy));
-  }
-  state.exec(launch_work);
-}
-NVBENCH_BENCH(persisting).add_string_axis("By", {"limit"});
-
 void counted(nvbench::state &state) {
   state.collect_l2_hit_rates();
   state.collect_metric(state.get_string("Metric"));

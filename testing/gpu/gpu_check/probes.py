@@ -10,12 +10,10 @@ from .report import Report, mhz, ratio, us
 from .runner import Runner
 
 # The framework's constants that are on trial here; docs/gpu-check.md says where each one lives.
-MAX_BLOCK_SAMPLES = 64
 CLOCK_TOLERANCE = 0.01
 NEAR_EXPECTED_CLOCK = 0.9
 STEADY_SECONDS_IF_NEAR = 0.02
 STEADY_SECONDS_OTHERWISE = 0.3
-IDLE_GRACE_SECONDS = 0.1
 
 
 def device(runner: Runner, report: Report) -> None:
@@ -107,11 +105,8 @@ def flush(runner: Runner, report: Report) -> None:
 
 def queue(runner: Runner, report: Report) -> None:
     depths = report.readings["queue"] = runner.probe("queue")
-    report.expect(
-        "depth behind a gate holds two blocks",
-        ", ".join(f"{depth} {entries}" for entries, depth in depths.items()),
-        min(depths["cold samples"], depths["dirty samples"]) >= 2 * MAX_BLOCK_SAMPLES,
-    )
+    listed = ", ".join(f"{depth} {entries}" for entries, depth in depths.items())
+    report.note("depth behind a gate", listed)
 
 
 def _is_near(hertz: float, level: float) -> bool:
@@ -149,15 +144,8 @@ def clock(runner: Runner, report: Report) -> None:
     report.expect(
         "the warm-up waits long enough", f"ends at {mhz(trusted)}", _is_near(trusted, level)
     )
-    report.expect(
-        "it stays up through a short pause",
-        ", ".join(f"{pause:g} s {mhz(hertz)}" for pause, hertz in found["after_pause"]),
-        all(
-            hertz >= (1 - CLOCK_TOLERANCE) * min(level, loaded)
-            for pause, hertz in found["after_pause"]
-            if pause <= IDLE_GRACE_SECONDS
-        ),
-    )
+    pauses = ", ".join(f"{pause:g} s {mhz(hertz)}" for pause, hertz in found["after_pause"])
+    report.note("after a pause", pauses)
     errors = sorted(abs(ratio(short, long) - 1) for short, long in found["short_and_long_hz"])
     usual = errors[len(errors) * 95 // 100]
     report.expect(

@@ -1,0 +1,43 @@
+#include <nvbench/measure/short_stop.hpp>
+
+#include <nvbench/stats/interval.hpp>
+#include <nvbench/stats/mean_estimate.hpp>
+
+#include <algorithm>
+
+namespace nvbench::measure {
+
+bool short_stop::may_stop_at(std::size_t least_samples) const {
+  const auto count = m_kept.seconds.size();
+  return m_rules.criterion->get_name() == "precision" &&
+         count >= std::max(least_samples, m_rules.min_samples) &&
+         count * m_source.launches_per_sample() >= m_rules.min_launches;
+}
+
+bool short_stop::has_clock_fallen(const block &next) const {
+  constexpr std::size_t least_samples = 10;
+  // Some steps of 15 MHz, by which a warm GPU's clock also moves.
+  constexpr double fall = 0.03;
+  const auto &clocks = m_kept.record.clocks;
+  return next.clock_hz && !clocks.empty() && *next.clock_hz < (1 - fall) * clocks.front().hz &&
+         may_stop_at(least_samples);
+}
+
+bool short_stop::is_within_host_noise(double wall_seconds) {
+  constexpr std::size_t least_samples = 32;
+  constexpr double look_growth = 1.25;
+  constexpr double precision_factor = 10;
+  // The allowance is on this much of a sample at most, so a long kernel keeps its precision.
+  constexpr double host_share_seconds = 200e-6;
+  if (wall_seconds < m_next_look_seconds || !m_source.is_host_paced() ||
+      !may_stop_at(least_samples)) {
+    return false;
+  }
+  m_next_look_seconds = look_growth * wall_seconds;
+  const auto estimate = stats::estimate_mean(m_kept.seconds);
+  const double precision = precision_factor * m_rules.parameters.get_float64("precision");
+  return estimate &&
+         stats::half_width(*estimate) <= precision * std::min(estimate->mean, host_share_seconds);
+}
+
+} // namespace nvbench::measure
