@@ -43,6 +43,7 @@ target_compile_definitions(nvbench.gpu.test PRIVATE "NVBENCH_EXAMPLE_NAMES=${exa
 
 if(NVBench_ENABLE_DEVICE_TESTING)
   nvbench_add_gpu_program(thrust SOURCES thrust_benchmark.cu LIBRARIES nvbench::main)
+  include(race.cmake)
   gtest_discover_tests(nvbench.gpu.test TEST_PREFIX gpu. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 60)
 endif()

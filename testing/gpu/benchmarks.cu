@@ -52,6 +52,27 @@ void copy(nvbench::state &state) {
 }
 NVBENCH_BENCH(copy).add_string_axis("Method", {"plain"}).add_int64_axis("KiB", {4096});
 
+/// The same copy by other means, for counters.
+void split_copy(nvbench::state &state) {
+  constexpr std::size_t count = (std::size_t{256} << 20U) / sizeof(double);
+  const device_buffer<double> in{count};
+  const device_buffer<double> out{count};
+  const int blocks = 8 * state.get_device()->get_number_of_sms();
+  const auto parts = static_cast<std::size_t>(state.get_int64("Kernels"));
+  state.exec(nvbench::exec_tag::no_batch, [&](nvbench::launch &launch) {
+    if (parts == 0) {
+      NVBENCH_CUDA_CALL(cudaMemcpyAsync(out.data(), in.data(), count * sizeof(double),
+                                        cudaMemcpyDeviceToDevice, launch.get_stream()));
+    }
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::size_t first = part * (count / parts);
+      nvbench::copy_kernel<<<blocks, 256, 0, launch.get_stream()>>>(
+          in.data() + first, out.data() + first, count / parts);
+    }
+  });
+}
+NVBENCH_BENCH(split_copy).add_int64_axis("Kernels", {0, 1, 4, 512});
+
 void burn(nvbench::state &state) {
   const int sm_count = state.get_device()->get_number_of_sms();
   exec_by_method(state, [&](cudaStream_t stream) { gpu_check::launch_burn(stream, sm_count); });

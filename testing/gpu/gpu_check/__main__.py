@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import ctypes
+import math
 import signal
 import sys
 import time
@@ -11,11 +12,10 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from . import inside, observers, probes, project, sweeps
+from . import inside, observers, probes, project, python, race, repeats, sweeps
 from .report import Report
 from .runner import REPOSITORY, Runner, StepError
 
-TOTAL_SECONDS = 480
 REHEARSAL_NOTICE = "REHEARSAL on the stand-in runtime: no figure here is a GPU's."
 
 # Each with its limit in seconds. The clock is watched while the GPU is still idle, and the tests
@@ -28,10 +28,8 @@ STEPS: dict[str, tuple[Callable[[Runner, Report], None], float]] = {
     "flush": (probes.flush, 20),
     "queue": (probes.queue, 20),
     "spin": (sweeps.spin, 40),
-    "headline": (sweeps.headline, 120),
     "stalls": (sweeps.stalls, 45),
-    "spread": (sweeps.spread, 60),
-    "throttle": (sweeps.throttle, 25),
+    "spread": (repeats.spread, 60),
     "graph": (inside.graph, 15),
     "trace": (inside.trace, 45),
     "counters": (inside.counters, 30),
@@ -39,7 +37,10 @@ STEPS: dict[str, tuple[Callable[[Runner, Report], None], float]] = {
     "machine": (observers.machine, 30),
     "nvtx": (observers.nvtx, 15),
     "profile": (observers.profile, 90),
+    "python": (python.libraries, 150),
+    "do_bench": (python.do_bench, 120),
     "tests": (project.tests, 150),
+    "race": (race.nvbench, math.inf),
 }
 
 
@@ -61,12 +62,16 @@ def parse_arguments() -> argparse.Namespace:
         metavar="STEP",
         help=f"build, then run just this step; it may repeat ({', '.join(STEPS)})",
     )
+    add("--rounds", type=int, default=10, metavar="N", help="repeats of a sweep (default: 10)")
+    add("--time-limit", type=float, default=480, metavar="SECONDS", help="in all (default: 480)")
     add("--rehearse", action="store_true", help="run shortened steps on the stand-in runtime")
     add("--programs", type=Path, metavar="DIR", help="build nothing, and use this build folder")
     arguments = parser.parse_args()
     for flag, folder in (("--deps", arguments.deps), ("--programs", arguments.programs)):
         if folder and not folder.is_dir():
             parser.error(f"{flag} takes a folder, which '{folder}' is not")
+    if arguments.rounds < 2:
+        parser.error("--rounds must be at least 2, since one run shows no spread")
     if arguments.programs and "build" in (arguments.only or ()):
         parser.error("--only build contradicts --programs")
     return arguments
@@ -87,8 +92,8 @@ def gpu_architecture() -> str:
     return f"{major.value}{minor.value}"
 
 
-def run_steps(names: list[str], runner: Runner, report: Report) -> None:
-    end = time.monotonic() + TOTAL_SECONDS
+def run_steps(names: list[str], seconds: float, runner: Runner, report: Report) -> None:
+    end = time.monotonic() + seconds
     for name in names:
         step, limit = STEPS[name]
         started = time.monotonic()
@@ -130,7 +135,9 @@ def main() -> int:
     if arguments.rehearse:
         report.say(REHEARSAL_NOTICE)
     with log:
-        run_steps(names, Runner(build, deps, arguments.rehearse, log, architecture), report)
+        rounds = 2 if arguments.rehearse else arguments.rounds
+        runner = Runner(build, deps, arguments.rehearse, log, architecture, rounds)
+        run_steps(names, arguments.time_limit, runner, report)
 
     verdicts = report.verdicts()
     report.say("Seconds: " + ", ".join(f"{k} {v:.1f}" for k, v in report.step_seconds.items()))

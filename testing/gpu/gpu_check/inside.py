@@ -22,6 +22,7 @@ AIMED_TRACE_SECONDS = 0.3e-6
 AIMED_TRACE_FRACTION = 0.01
 AIMED_COUNTER_FRACTION = 0.02
 COPY_BYTES = 1 << 30
+SPLIT_COPY_BYTES = 1 << 28
 COPY = f"-b copy -a KiB={COPY_BYTES >> 10}"
 METRICS = (
     "dram__throughput.avg.pct_of_peak_sustained_elapsed",
@@ -71,10 +72,10 @@ def graph(runner: Runner, report: Report) -> None:
     for length in (0, 2, 100):
         state = states[f"spin-plain-{length}"]
         replayed, launched = state.mean("graph"), state.mean("batch")
-        notes = sum("of an empty kernel" in text for text in state.record["warnings"])
+        notes = sum("Graph GPU is near" in text for text in state.record["warnings"])
         report.expect(
             f"{length} us in a graph",
-            f"{us(replayed)} against a batch's {us(launched)}; {notes} times are near their floor",
+            f"{us(replayed)} against a batch's {us(launched)}; {notes} warnings of the floor",
             _is_spin_of(replayed, length)
             and replayed <= 1.05 * launched
             and (length == 2 or (notes > 0) == (length == 0)),
@@ -133,6 +134,18 @@ def trace(runner: Runner, report: Report) -> None:
     _check_events_after(runner, report, "--kernel-time")
 
 
+def _check_split_copies(runner: Runner, report: Report) -> None:
+    for name, state in _measure(runner, f"{COUNTING} -b split_copy").items():
+        found = figures_of(state, "nv/cupti/")
+        read = float(found["dram__bytes_read.sum"]) / SPLIT_COPY_BYTES
+        has_rate = name in ("split_copy-1", "split_copy-4")
+        report.expect(
+            name,
+            f"{read:.1%} of its bytes read, at {found.get(METRICS[0], 'no')} share of the peak",
+            abs(read - 1) <= AIMED_COUNTER_FRACTION and (METRICS[0] in found) == has_rate,
+        )
+
+
 def counters(runner: Runner, report: Report) -> None:
     # Tracing in between, since each must work after CUPTI was detached from the other.
     states = _measure(runner, f"{COUNTING} --kernel-time {COPY} -a Method=plain,sync,timer")
@@ -149,6 +162,7 @@ def counters(runner: Runner, report: Report) -> None:
             f"{float(found['walltime']):.2f} s",
             abs(read - 1) <= AIMED_COUNTER_FRACTION,
         )
+    _check_split_copies(runner, report)
     _check_events_after(runner, report, COUNTING)
 
 
@@ -193,10 +207,12 @@ def _ncu_values(printed: str) -> dict[str, float]:
 
 def _against_ncu(runner: Runner, report: Report) -> None:
     flags = f"--clock-control none --csv --page raw --print-units base {COUNTING}"
-    if (printed := run_under(runner, report, "ncu", flags, COPY)) is None:
+    # Short enough for any time that is counted round the kernel to show.
+    copy = "-b copy -a KiB=65536"
+    if (printed := run_under(runner, report, "ncu", flags, copy)) is None:
         return
     theirs = _ncu_values(printed)
-    states = _measure(runner, f"{COUNTING} --no-batch {COPY}")
+    states = _measure(runner, f"{COUNTING} --no-batch {copy}")
     if not _has_run(report, states, "nv/cupti/"):
         return
     (found,) = (figures_of(state, "nv/cupti/") for state in states.values())

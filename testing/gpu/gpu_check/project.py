@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -28,8 +30,17 @@ def build(runner: Runner, report: Report) -> None:
         "NVBench_ENABLE_TESTING": "ON",
         "NVBench_ENABLE_DEVICE_TESTING": "ON",
     }
-    definitions = [f"-D{name}={value}" for name, value in settings.items()]
     targets = ["nvbench.gpu", "nvbench.examples", *["nvbench.standin"] * runner.is_rehearsal]
+    nanobind = runner.deps / "python/nanobind/cmake"
+    has_headers = Path(sysconfig.get_path("include"), "Python.h").exists()
+    if nanobind.is_dir() and has_headers and not runner.is_rehearsal:
+        settings |= {
+            "NVBench_ENABLE_PYTHON": "ON",
+            "Python3_EXECUTABLE": sys.executable,
+            "nanobind_ROOT": nanobind,
+        }
+        targets.append("nvbench.wheel")
+    definitions = [f"-D{name}={value}" for name, value in settings.items()]
     commands: list[list[str | Path]] = [
         ["cmake", "-S", REPOSITORY, "-B", runner.build, "-G", "Ninja", *definitions],
         # It goes on past an error, so that the steps that do not need that file still run.

@@ -55,6 +55,9 @@ class Report:
         kept = seconds[:MAX_TRACE_SAMPLES]
         self._traces[f"{self.step}/{name}.f32"] = struct.pack(f"<{len(kept)}f", *kept)
 
+    def keep_file(self, path: Path) -> None:
+        self._traces[f"{self.step}/{path.name}"] = path.read_bytes()
+
     def verdicts(self) -> Counter[str]:
         return Counter(row.verdict for row in self._rows if row.verdict)
 

@@ -69,6 +69,8 @@ class Runner:
     log: TextIO
     # The compute capability to build for, as CMake spells it.
     architecture: str
+    # How often a sweep is repeated, to show the spread of its results.
+    rounds: int
     deadline: float = 0.0
 
     def run(
@@ -94,7 +96,7 @@ class Runner:
             start_new_session=True,
         ) as process:
             try:
-                output, errors = process.communicate(timeout=limit)
+                output, errors = process.communicate(timeout=min(limit, 1e6))
             except BaseException as error:
                 # The whole group, or a test's child would stay on the GPU during later steps.
                 os.killpg(process.pid, signal.SIGKILL)
@@ -149,15 +151,20 @@ class Runner:
         """Runs a benchmark program, and gives its states by name, as `spin-plain-100`."""
         timeout = 0.02 if self.is_rehearsal else timeout
         arguments = f"--quiet --json stdout --devices 0 --timeout {timeout} {arguments}"
-        results = parse_output(self.run_on_device(program, arguments, environment))
-        states = [
-            State(benchmark["name"], record)
-            for benchmark in results["benchmarks"]
-            for record in benchmark["states"]
-        ]
-        for state in states:
-            self.log.writelines(f"{state.name}: {text}\n" for text in state.record["warnings"])
-        return {state.name: state for state in states}
+        finished = self.run_on_device(program, arguments, environment)
+        states = states_of(parse_output(finished))
+        for name, state in states.items():
+            self.log.writelines(f"{name}: {text}\n" for text in state.record["warnings"])
+        return states
+
+
+def states_of(results: Any) -> dict[str, State]:
+    states = [
+        State(benchmark["name"], record)
+        for benchmark in results["benchmarks"]
+        for record in benchmark["states"]
+    ]
+    return {state.name: state for state in states}
 
 
 def parse_output(finished: subprocess.CompletedProcess[str]) -> Any:
