@@ -19,29 +19,52 @@ constexpr bool is_plain = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <typename Bytes>
 class archive {
 public:
-  archive(Bytes &bytes, const label_numbers &labels) : m_bytes{bytes}, m_labels{labels} {}
+  archive(Bytes &bytes, const label_numbers &labels)
+      : m_bytes{bytes}, m_labels{labels}, m_end{is_reading ? 0 : bytes.size()} {}
+
+  template <typename Record>
+  void transfer_whole(Record &record) {
+    transfer(record);
+    if constexpr (!is_reading) {
+      m_bytes.resize(m_end);
+    }
+  }
+
+private:
+  static constexpr bool is_reading = std::is_same_v<Bytes, std::string_view>;
 
   template <typename... Fields>
   void operator()(Fields &...fields) {
     (transfer(fields), ...);
   }
 
-private:
-  static constexpr bool is_reading = std::is_same_v<Bytes, std::string_view>;
-
-  void transfer_bytes(void *data, std::size_t size) {
-    if constexpr (!is_reading) {
-      m_bytes.append(static_cast<const char *>(data), size);
-    } else if (size > m_bytes.size()) {
+  /// For `size` more bytes. The string is kept too long while writing, so that this is rare.
+  [[gnu::noinline]] void make_room([[maybe_unused]] std::size_t size) {
+    if constexpr (is_reading) {
       throw std::runtime_error{"An entry of the journal is cut short."};
-    } else if (size != 0) {
-      std::memcpy(data, m_bytes.data(), size);
-      m_bytes.remove_prefix(size);
+    } else {
+      m_bytes.resize(2 * m_end + size + 1024);
     }
   }
 
+  // Inlined, a number is one move instead of a call of memcpy.
+  [[gnu::always_inline]] void transfer_bytes(void *data, std::size_t size) {
+    if (size == 0) {
+      return;
+    }
+    if (size > m_bytes.size() - m_end) {
+      make_room(size);
+    }
+    if constexpr (is_reading) {
+      std::memcpy(data, m_bytes.data() + m_end, size);
+    } else {
+      std::memcpy(m_bytes.data() + m_end, data, size);
+    }
+    m_end += size;
+  }
+
   template <typename T>
-  std::enable_if_t<is_plain<T>> transfer(T &number) {
+  [[gnu::always_inline]] std::enable_if_t<is_plain<T>> transfer(T &number) {
     transfer_bytes(&number, sizeof number);
   }
 
@@ -50,7 +73,9 @@ private:
     auto size = static_cast<std::uint32_t>(items.size());
     transfer(size);
     if constexpr (is_reading) {
-      items.resize(size);
+      if (size != items.size()) {
+        items.resize(size);
+      }
     }
     if constexpr (is_plain<typename Sequence::value_type>) {
       transfer_bytes(items.data(), size * sizeof items[0]);
@@ -91,14 +116,8 @@ private:
   void transfer(named_values::entry &entry) { (*this)(entry.name, entry.value); }
 
   void transfer(named_values &values) {
-    auto entries = values.get_entries();
-    transfer(entries);
-    if constexpr (is_reading) {
-      values.clear();
-      for (auto &[name, held] : entries) {
-        values.set_value(name, std::move(held));
-      }
-    }
+    // In place, which spares a copy of each name. What is read had distinct names when written.
+    transfer(const_cast<std::vector<named_values::entry> &>(values.get_entries()));
   }
 
   void transfer(settings &chosen) {
@@ -157,6 +176,8 @@ private:
 
   Bytes &m_bytes;
   const label_numbers &m_labels;
+  /// Of what has been read or written.
+  std::size_t m_end;
 };
 
 } // namespace
@@ -172,12 +193,12 @@ bool label_numbers::add(const summary_label *label) {
 template <typename Record>
 void encode(const Record &record, const label_numbers &labels, std::string &bytes) {
   // Writing changes nothing.
-  archive<std::string>{bytes, labels}(const_cast<Record &>(record));
+  archive<std::string>{bytes, labels}.transfer_whole(const_cast<Record &>(record));
 }
 
 template <typename Record>
 void decode(std::string_view bytes, const label_numbers &labels, Record &record) {
-  archive<std::string_view>{bytes, labels}(record);
+  archive<std::string_view>{bytes, labels}.transfer_whole(record);
 }
 
 #define NVBENCH_ARCHIVED(Record)                                                                   \

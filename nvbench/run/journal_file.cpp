@@ -20,6 +20,8 @@ namespace nvbench::run {
 namespace {
 
 constexpr std::string_view signature = "NVBench journal\n";
+/// Several entries for each system call, yet little to waste when a shuffle has scattered them.
+constexpr std::size_t read_ahead = std::size_t{16} * 1024;
 
 struct entry_header {
   std::uint64_t size;
@@ -63,9 +65,8 @@ descriptor open_locked(const std::string &path) {
 
 journal_file::journal_file(const std::string &path)
     : journal_file{path.empty() ? open_nameless() : open_locked(path)} {
-  std::string start(std::min<std::size_t>(m_size_on_disk, signature.size()), '\0');
-  const bool is_journal =
-      read_bytes(0, start.data(), start.size()) && signature.substr(0, start.size()) == start;
+  const auto start = signature.substr(0, m_size_on_disk);
+  const bool is_journal = bytes_at(0, start.size()) == start;
   if (!path.empty() && !(is_journal && S_ISREG(status_of(m_file.get()).st_mode))) {
     throw model::usage_error{fmt::format(
         "'{}' is not a journal; move it away, or name another place with --journal.", path)};
@@ -81,31 +82,40 @@ journal_file::journal_file(descriptor inherited) : m_file{std::move(inherited)} 
 
 std::uint64_t journal_file::first_offset() { return signature.size(); }
 
-bool journal_file::read_bytes(std::uint64_t offset, void *into, std::size_t size) const {
+std::string_view journal_file::bytes_at(std::uint64_t offset, std::size_t size) {
+  const auto part_of = [&](std::string_view all, std::uint64_t first) {
+    return offset >= first && offset - first <= all.size() ? all.substr(offset - first, size) : "";
+  };
   if (offset >= m_size_on_disk) {
-    offset -= m_size_on_disk;
-    return offset <= m_overflow.size() &&
-           m_overflow.copy(static_cast<char *>(into), size, offset) == size;
+    return part_of(m_overflow, m_size_on_disk);
   }
-  return pread(m_file.get(), into, size, static_cast<off_t>(offset)) == static_cast<ssize_t>(size);
+  if (part_of(m_window, m_window_offset).size() < size) {
+    m_window_offset = offset;
+    m_window.resize(std::min<std::uint64_t>(std::max(size, read_ahead), m_size_on_disk - offset));
+    const auto got =
+        pread(m_file.get(), m_window.data(), m_window.size(), static_cast<off_t>(offset));
+    m_window.resize(got < 0 ? 0 : static_cast<std::size_t>(got));
+  }
+  return part_of(m_window, m_window_offset);
 }
 
 std::optional<std::string_view> journal_file::read(std::uint64_t &offset) {
   entry_header header{};
-  if (!read_bytes(offset, &header, sizeof header) || header.size == 0 ||
-      header.size > m_size_on_disk + m_overflow.size()) {
+  if (bytes_at(offset, sizeof header).copy(reinterpret_cast<char *>(&header), sizeof header) !=
+          sizeof header ||
+      header.size == 0 || header.size > m_size_on_disk + m_overflow.size()) {
     return std::nullopt;
   }
-  m_read_buffer.resize(header.size);
-  if (!read_bytes(offset + sizeof header, m_read_buffer.data(), header.size) ||
-      checksum_of(m_read_buffer) != header.checksum) {
+  const auto entry = bytes_at(offset + sizeof header, header.size);
+  if (entry.size() != header.size || checksum_of(entry) != header.checksum) {
     return std::nullopt;
   }
   offset += sizeof header + header.size;
-  return m_read_buffer;
+  return entry;
 }
 
 void journal_file::continue_at(std::uint64_t offset) {
+  m_window.clear();
   m_size_on_disk = offset > first_offset() ? offset : 0;
   if (ftruncate(m_file.get(), static_cast<off_t>(m_size_on_disk)) != 0 ||
       lseek(m_file.get(), 0, SEEK_END) < 0) {

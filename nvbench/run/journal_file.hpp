@@ -23,7 +23,7 @@ public:
   static std::uint64_t first_offset();
 
   /// The whole entry at `offset`, which is moved past it; nothing at the end or at a torn entry.
-  /// The view lasts until the next read.
+  /// The view lasts until the next read or append.
   std::optional<std::string_view> read(std::uint64_t &offset);
 
   /// Drops all from `offset` on. Call it once, before the first `append`.
@@ -38,14 +38,17 @@ public:
   [[nodiscard]] const std::string &trouble() const { return m_trouble; }
 
 private:
-  bool read_bytes(std::uint64_t offset, void *into, std::size_t size) const;
+  /// Shorter than `size` if there are not that many.
+  std::string_view bytes_at(std::uint64_t offset, std::size_t size);
   void store(std::string_view bytes);
 
   descriptor m_file;
   std::uint64_t m_size_on_disk = 0;
   std::string m_overflow;
   std::string m_trouble;
-  std::string m_read_buffer;
+  /// The part of the file that was read last.
+  std::string m_window;
+  std::uint64_t m_window_offset = 0;
   std::string m_write_buffer;
   std::chrono::steady_clock::time_point m_last_sync = std::chrono::steady_clock::now();
   bool m_has_name = false;
