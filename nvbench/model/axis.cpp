@@ -6,13 +6,17 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <charconv>
 
 namespace nvbench::model {
 namespace {
 
 /// NVBench's five digits where they lose nothing, so that state names match its files.
 std::string float_label(double number) {
-  const auto brief = fmt::format("{:.5g}", number);
+  std::array<char, 16> text{};
+  const std::string brief{text.data(), std::to_chars(text.data(), text.data() + text.size(), number,
+                                                     std::chars_format::general, 5)
+                                           .ptr};
   return read_decimal(brief) == number ? brief : fmt::to_string(number);
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
@@ -20,6 +21,24 @@ std::string valid_utf8(std::string_view text) {
              ? std::string{text}
              : nlohmann::json::parse(json_string(text)).get<std::string>();
 }
+
+/// Whether each byte is printable ASCII and none of `special`.
+class plain_test {
+public:
+  constexpr explicit plain_test(std::string_view special) {
+    for (char c = ' '; c <= '~'; ++c) {
+      m_is_plain[static_cast<unsigned char>(c)] = special.find(c) == npos;
+    }
+  }
+
+  bool operator()(std::string_view text) const {
+    return std::all_of(text.begin(), text.end(),
+                       [this](char c) { return m_is_plain[static_cast<unsigned char>(c)]; });
+  }
+
+private:
+  std::array<bool, 256> m_is_plain{};
+};
 
 bool is_number(std::string_view text) {
   double number = 0;
@@ -68,6 +87,11 @@ std::string json_string(std::string_view text) {
 }
 
 std::string csv_field(std::string_view text) {
+  // Nearly all are numbers, and `1e-06` has a dash.
+  static constexpr plain_test is_plain{",\"=+@ "};
+  if (is_plain(text) && text.substr(0, 1) != "-") {
+    return std::string{text};
+  }
   auto field = valid_utf8(text);
   const auto first = field.find_first_not_of(" \t\r\n");
   if (first != npos && std::string_view{"=+-@"}.find(field[first]) != npos && !is_number(field)) {
@@ -84,16 +108,21 @@ std::string csv_field(std::string_view text) {
 }
 
 std::string one_line(std::string_view text) {
+  static constexpr plain_test is_plain{""};
+  if (is_plain(text)) {
+    return std::string{text};
+  }
   auto line = valid_utf8(text);
   std::replace_if(line.begin(), line.end(), is_control, ' ');
   return line;
 }
 
 std::string markdown_text(std::string_view text) {
-  auto line = one_line(text);
-  if (line.find_first_of("|*_~`$<[&\\") == npos) {
-    return line;
+  static constexpr plain_test is_plain{"|*_~`$<[&\\"};
+  if (is_plain(text)) {
+    return std::string{text};
   }
+  const auto line = one_line(text);
   const auto marks = active_marks(line);
   std::string escaped;
   for (std::size_t i = 0; i < line.size(); ++i) {

@@ -22,15 +22,17 @@ std::string describe(const model::measurement_record &taken) {
   const auto *name = std::array{"Cold", "Batch", "CpuOnly", "Graph",
                                 "Kernel"}[static_cast<std::size_t>(taken.kind)];
   const auto *clock = taken.kind == measurement_kind::cpu_only ? "CPU" : "GPU";
-  auto text = fmt::format("{}: {:.6f}ms {}, ", name, 1e3 * taken.mean, clock);
+  std::string text;
+  text.reserve(160);
+  const auto add = [&](const auto &...parts) { (text.append(parts), ...); };
+  add(name, ": ", with_decimals(1e3 * taken.mean, 6), "ms ", clock, ", ");
   if (taken.host_mean) {
-    text += fmt::format("{:.6f}ms CPU, ", 1e3 * *taken.host_mean);
+    add(with_decimals(1e3 * *taken.host_mean, 6), "ms CPU, ");
   }
-  text +=
-      fmt::format("{:.2f}s total {}, {:.2f}s total wall, {}x",
-                  taken.mean * static_cast<double>(launches), clock, taken.wall_seconds, launches);
+  add(with_decimals(taken.mean * static_cast<double>(launches), 2), "s total ", clock, ", ",
+      with_decimals(taken.wall_seconds, 2), "s total wall, ", fmt::to_string(launches), "x");
   if (taken.interval && taken.mean > 0) {
-    text += fmt::format(", mean +/- {:.2f}%", 100 * *taken.precision());
+    add(", mean +/- ", with_decimals(100 * *taken.precision(), 2), "%");
   }
   return text;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace nvbench::report {
@@ -25,10 +27,17 @@ std::string scaled(double number, const unit_scale &units) {
     number /= units.step;
     ++unit;
   }
-  return fmt::format("{:.3f}{}", number, units.units[unit]);
+  return with_decimals(number, 3).append(units.units[unit]);
 }
 
 } // namespace
+
+std::string with_decimals(double number, int decimals) {
+  std::array<char, 400> text; // The largest double has 309 digits.
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number,
+                                     std::chars_format::fixed, decimals)
+                           .ptr};
+}
 
 std::string readable(const model::value &figure, std::string_view hint) {
   const auto number = model::to_number(figure);
@@ -39,7 +48,7 @@ std::string readable(const model::value &figure, std::string_view hint) {
     return scaled(*number, *units);
   }
   if (hint == "percentage") {
-    return fmt::format("{:.2f}%", 100 * *number);
+    return with_decimals(100 * *number, 2) + "%";
   }
   if (hint == "ratio") {
     return fmt::format("{:.3f}x", *number);

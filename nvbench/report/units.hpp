@@ -34,4 +34,7 @@ std::string readable(const model::value &figure, std::string_view hint);
 /// As ` (sec)`; empty for a hint that has no unit.
 std::string_view unit_suffix(std::string_view hint);
 
+/// As fmt's `{:.3f}`, which is several times slower and is felt in large tables.
+std::string with_decimals(double number, int decimals);
+
 } // namespace nvbench::report
