@@ -12,6 +12,7 @@
 
 #include <cctype>
 #include <map>
+#include <set>
 
 namespace nvbench::cli {
 namespace {
@@ -39,7 +40,8 @@ public:
     for (const auto &group : groups) {
       for (const auto &each : group.flags) {
         if (!is_among(each.names.front(), m_names)) {
-          add(each);
+          m_names.insert(m_names.end(), each.names.begin(), each.names.end());
+          m_known.push_back(&each);
         }
       }
     }
@@ -47,6 +49,7 @@ public:
 
   /// In the order given.
   std::vector<flag_use> read(const std::vector<std::string> &typed) {
+    add_named_in(typed);
     const auto words = with_implied_values(typed);
     std::vector<std::string> last_first(words.size());
     std::transform(words.begin(), words.end(), last_first.rbegin(),
@@ -66,12 +69,26 @@ public:
   }
 
 private:
+  /// CLI11 checks each new option against all before it, which for all of ours would be nearly half
+  /// of a program's start.
+  void add_named_in(const std::vector<std::string> &words) {
+    std::set<std::string> names;
+    for (const auto &word : words) {
+      names.insert(word.substr(0, word.find('=')));
+    }
+    for (const auto *each : m_known) {
+      if (std::any_of(each->names.begin(), each->names.end(),
+                      [&](const std::string &name) { return names.count(name) != 0; })) {
+        add(*each);
+      }
+    }
+  }
+
   void add(const flag &each) {
     const auto names = fmt::to_string(fmt::join(each.names, ","));
     auto *option = each.value_name.empty() ? m_app.add_flag(names) : m_app.add_option(names);
     option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     m_flags[option] = &each;
-    m_names.insert(m_names.end(), each.names.begin(), each.names.end());
   }
 
   [[nodiscard]] std::vector<std::string> with_implied_values(std::vector<std::string> words) const {
@@ -141,6 +158,7 @@ private:
   std::vector<std::string> *m_operands;
   CLI::App m_app;
   std::map<const CLI::Option *, const flag *> m_flags;
+  std::vector<const flag *> m_known;
   std::vector<std::string> m_names;
 };
 
