@@ -46,7 +46,7 @@ def test_importing_and_running_change_nothing_in_the_process(run_script):
         before = process()
         import cuda.bench as bench
         assert process() == before
-        assert not {"numpy", "IPython", "cuda.bench.results"} & set(sys.modules)
+        assert not {"numpy", "IPython", "dataclasses", "cuda.bench.results"} & set(sys.modules)
 
         @bench.register()
         @bench.option.is_cpu_only()

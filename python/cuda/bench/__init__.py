@@ -1,8 +1,10 @@
 """Benchmarks GPU and CPU code from Python."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from cuda.bench import axis, option
 from cuda.bench._flags import Flag
-from cuda.bench._measure import Measurement, measure
 from cuda.bench._nvbench import (
     Benchmark,
     CudaStream,
@@ -13,15 +15,31 @@ from cuda.bench._nvbench import (
     Timer,
     register_criterion,
 )
-from cuda.bench._paths import (
-    get_nvbench_cmake_dir,
-    get_nvbench_include_dir,
-    get_nvbench_library_dir,
-    get_nvbench_prefix,
-    get_nvbench_program,
-)
 from cuda.bench._registry import clear_benchmarks, register
 from cuda.bench._run import run_all_benchmarks
+
+if TYPE_CHECKING:
+    from cuda.bench._measure import Measurement, measure
+    from cuda.bench._paths import (
+        get_nvbench_cmake_dir,
+        get_nvbench_include_dir,
+        get_nvbench_library_dir,
+        get_nvbench_prefix,
+        get_nvbench_program,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """These load when first used: dataclasses and pathlib take as long as all the rest."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = "_paths" if name.startswith("get_nvbench_") else "_measure"
+        found = globals()[name] = getattr(_import_module(f"{__name__}.{module}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__} - {"TYPE_CHECKING"})
+
 
 __all__ = [
     "Benchmark",

@@ -9,27 +9,24 @@ import re
 import sys
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
-from pathlib import Path
 from types import ModuleType
 
 _OVERRIDE = "NVBENCH_CUDA_MAJOR"
 _NO_CUDA = 0
 
 
-def built_variants() -> dict[int, Path]:
+def built_variants() -> dict[int, str]:
     """Each variant's folder, by its major version of CUDA; 0 stands for none."""
-    extensions = (
-        extension
-        for folder in sys.modules["cuda.bench"].__path__
-        for extension in Path(folder).glob(f"*/_nvbench{EXTENSION_SUFFIXES[0]}")
-    )
+    # Without pathlib, which is slow to import.
     return {
-        _NO_CUDA if each.parent.name == "cpu" else int(each.parent.name[2:]): each.parent
-        for each in extensions
+        _NO_CUDA if name == "cpu" else int(name[2:]): os.path.join(folder, name)
+        for folder in sys.modules["cuda.bench"].__path__
+        for name in os.listdir(folder)
+        if os.path.exists(os.path.join(folder, name, f"_nvbench{EXTENSION_SUFFIXES[0]}"))
     }
 
 
-def describe(variants: dict[int, Path]) -> str:
+def describe(variants: dict[int, str]) -> str:
     """Starts a sentence that says what the variants are for."""
     if set(variants) == {_NO_CUDA}:
         return "This cuda.bench was built without CUDA"
@@ -58,7 +55,8 @@ def _bindings_major() -> int | None:
 
 def _runtime_majors() -> set[int]:
     """The CUDA runtimes that the process has loaded, or else those that pip has installed."""
-    maps = Path("/proc/self/maps").read_bytes()
+    with open("/proc/self/maps", "rb") as file:
+        maps = file.read()
     loaded = {int(major) for major in re.findall(rb"/libcudart[^/\s]*\.so\.(\d+)", maps)}
     return loaded or _installed_majors(r"nvidia_cuda_runtime(?:_cu\d+)?")
 
@@ -74,7 +72,7 @@ def _driver_major() -> int | None:
     return None if failed else version.value // 1000
 
 
-def _required_major(variants: dict[int, Path]) -> int | None:
+def _required_major(variants: dict[int, str]) -> int | None:
     """The version that the user or cuda.bindings asks for. It is refused if it was not built."""
     if asked := os.environ.get(_OVERRIDE):
         if asked not in map(str, variants):
@@ -109,14 +107,14 @@ def load_extension() -> ModuleType:
     variants = built_variants()
     if not variants:
         raise ImportError(
-            f"There is no extension for this Python in {Path(__file__).parent}; install the "
-            "package with this Python's pip, and keep its sources off sys.path."
+            f"There is no extension for this Python in {os.path.dirname(__file__)}; install "
+            "the package with this Python's pip, and keep its sources off sys.path."
         )
     required = _required_major(variants)
     failures = []
     for major in _in_order_of_preference(set(variants)) if required is None else [required]:
         try:
-            return import_module(f"cuda.bench.{variants[major].name}._nvbench")
+            return import_module(f"cuda.bench.{os.path.basename(variants[major])}._nvbench")
         except ImportError as error:
             failures.append(str(error))
     raise ImportError(f"The extension of cuda.bench could not be loaded: {'; '.join(failures)}")

@@ -18,7 +18,7 @@ def get_nvbench_prefix(cuda_major: int | None = None) -> Path:
         raise FileNotFoundError(
             f"{_loader.describe(variants)}, so it has no library for CUDA {cuda_major}."
         )
-    return prefix
+    return Path(prefix)
 
 
 def get_nvbench_include_dir(cuda_major: int | None = None) -> Path:

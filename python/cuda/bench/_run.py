@@ -4,7 +4,6 @@ import os
 import shlex
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 
 from cuda.bench import _nvbench
 from cuda.bench._registry import Registration, current_registrations, is_interactive
@@ -27,11 +26,17 @@ def _command_line(argv: str | Iterable[object] | None) -> list[str]:
     return words if has_program else ["python", *words]
 
 
+def _content(name: str) -> bytes:
+    # Without pathlib, which is slow to import.
+    with open(name, "rb") as file:
+        return file.read()
+
+
 def _code(registrations: list[Registration]) -> bytes:
     """What must not have changed for `--resume`: the extension, and the benchmarks' files."""
     functions = (getattr(each.fn, "func", each.fn) for each in registrations)
     names = {each.__code__.co_filename for each in functions if hasattr(each, "__code__")}
-    sources = [Path(name).read_bytes() for name in sorted(names) if os.path.isfile(name)]
+    sources = [_content(name) for name in sorted(names) if os.path.isfile(name)]
     return b"\0".join([b"%d" % os.path.getsize(_nvbench.__file__), *sources])
 
 
