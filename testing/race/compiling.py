@@ -1,5 +1,6 @@
 """Compiling and linking benchmarks, by hand and in a notebook."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -27,6 +28,14 @@ def compiling(track: Track) -> Iterator[Row]:
     ]
     for title, source, options in files[:1] if track.is_quick else files:
         yield track.race(title, partial(_compile_task, source, options), seconds=10)
+
+    umbrella = (track.ours.prefix / "include" / "nvbench" / "nvbench.cuh").read_text()
+    headers = [word for name in re.findall(r"<(\w+)>", umbrella) for word in ("-include", name)]
+    for title, options in [
+        ("No framework: one kernel", []),
+        ("The same, with the standard headers that both include", headers),
+    ]:
+        yield track.alone(title, _compile_task("no_framework.cu", options, track.ours), seconds=4)
 
 
 def _cell_task(track: Track, kind: str, side: Entrant) -> Task | None:

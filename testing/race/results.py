@@ -55,7 +55,7 @@ def _tool_rows(track: Track, pair: Pair) -> Iterator[Row]:
 
     def ours_alone(title: str, words: list[object], proof: Proof) -> Row:
         task = Task([*track.ours.tool("nvbench"), *words], [proof])
-        return track.race(f"{pair.name}: {title}", lambda side: task if side.is_ours else None, 1)
+        return track.alone(f"{pair.name}: {title}", task)
 
     def summary(side: Entrant) -> Task:
         return Task([*side.tool("nvbench-json-summary"), pair.old], [table_rows(pair.states)])

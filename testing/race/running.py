@@ -62,6 +62,9 @@ def start_up(track: Track) -> Iterator[Row]:
     yield track.race("Python: start and import", _python(["-c", script], Proof("^State$")), 1)
     for title, flags, proof in (cases[0], cases[2]):
         yield track.race(f"Python: {title}", _python([INPUTS / "benchmarks.py", *flags], proof), 1)
+    yield track.alone(
+        "No framework: Python", Task([sys.executable, "-c", "print(1)"], [Proof("1")])
+    )
 
 
 def sweeps(track: Track) -> Iterator[Row]:

@@ -89,6 +89,9 @@ class Track:
                 break
         return Row(title, *outcomes)
 
+    def alone(self, title: str, task: Task, seconds: float = 1) -> Row:
+        return self.race(title, lambda side: task if side.is_ours else None, seconds)
+
     def _try(self, side: Entrant, task: Task, so_far: Outcome) -> Outcome:
         try:
             cost = self._run(side, task)
