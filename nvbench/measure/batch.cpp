@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace nvbench::measure {
 namespace {
@@ -42,9 +43,14 @@ public:
   [[nodiscard]] double host_bound_share() const {
     return static_cast<double>(m_host_bound_batches) / static_cast<double>(m_batches);
   }
-  [[nodiscard]] bool is_host_paced() const final { return host_bound_share() > 0.02; }
   /// Whether the device waited for the host in enough batches for that to show in their mean.
   [[nodiscard]] bool is_host_bound() const { return host_bound_share() > 0.25; }
+  [[nodiscard]] double most_host_seconds() const final {
+    if (is_host_bound()) {
+      return std::numeric_limits<double>::infinity();
+    }
+    return host_bound_share() > 0.02 ? unknown_host_seconds : 0;
+  }
 
   void take(std::size_t, block &taken) final {
     double seconds = take_batch(taken);

@@ -22,7 +22,9 @@ public:
 
   [[nodiscard]] double least_launcher_seconds() const { return m_launcher_seconds; }
 
-  [[nodiscard]] bool is_host_paced() const override { return !m_bench.is_gated(); }
+  [[nodiscard]] double most_host_seconds() const override {
+    return m_bench.is_gated() ? 0 : unknown_host_seconds;
+  }
 
   void take(std::size_t wanted, block &taken) override {
     const stopwatch wall;

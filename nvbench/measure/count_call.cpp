@@ -33,11 +33,12 @@ public:
 private:
   void begin_region() override {
     if (++m_regions == 1) {
-      // Untimed work on any stream would be counted too.
+      m_bench.release_persisting_lines();
+      // That, and untimed work on any stream, would be counted too.
       gpu::wait_for_device();
       m_reader.begin_pass();
       // Only now, or the launcher would be charged for writing back what CUPTI has left in L2.
-      m_bench.prepare_cache();
+      m_bench.flush();
       m_reader.begin_range();
     }
   }

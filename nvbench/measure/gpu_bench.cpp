@@ -57,7 +57,7 @@ void gpu_bench::note_stall(double host_seconds, bool follows_a_stall) {
   m_patience = std::max(m_patience, 2 * host_seconds);
 }
 
-void gpu_bench::prepare_cache() {
+void gpu_bench::release_persisting_lines() const {
   if (m_resets_persisting_lines) {
     // The untimed part of a launcher may still be running, and filling such lines.
     if (launcher.has(detail::exec_flag::timer)) {
@@ -65,6 +65,9 @@ void gpu_bench::prepare_cache() {
     }
     gpu::device_rig::reset_persisting_l2();
   }
+}
+
+void gpu_bench::flush() {
   if (chosen.cache == "cold") {
     rig.flush_by_reading(stream);
   } else if (chosen.cache == "dirty") {
@@ -80,7 +83,8 @@ void gpu_bench::prepare_sample() {
   if (!is_single_run() && std::bernoulli_distribution{}(m_coin)) {
     gpu::launch_empty(stream);
   }
-  prepare_cache();
+  release_persisting_lines();
+  flush();
 }
 
 double gpu_bench::read_clock(double window_seconds) {

@@ -35,10 +35,11 @@ public:
   /// launcher. It allows the next try more time, or throws `gate_abandoned`.
   void note_stall(double host_seconds, bool follows_a_stall);
 
-  /// Does what the cache policy asks for, by one kernel if that is `cold`. It leaves the stream
-  /// idle.
-  void prepare_cache();
-  /// That, and all else that comes before a cold sample.
+  /// Lets the next flush evict persisting lines too. The driver does it by a kernel.
+  void release_persisting_lines() const;
+  /// Does what the cache policy asks for, by one kernel if that is `cold`, and waits for it.
+  void flush();
+  /// Those two, and all else that comes before a cold sample.
   void prepare_sample();
 
   /// Queues a clock reading, opens the gate, waits, and returns the SM clock in Hz.

@@ -80,7 +80,9 @@ public:
     taken.clock_hz = m_bench.finish_block();
   }
 
-  [[nodiscard]] bool is_host_paced() const override { return !m_bench.is_gated(); }
+  [[nodiscard]] double most_host_seconds() const override {
+    return m_bench.is_gated() ? 0 : unknown_host_seconds;
+  }
 
   void note_start() override { totals = {}; }
 

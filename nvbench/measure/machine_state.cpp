@@ -19,6 +19,8 @@ namespace clock_reason = gpu::clock_reason;
 constexpr double reading_lifetime_per_cost = 100;
 /// One stalled call must not leave the rest of the run with an old reading.
 constexpr double longest_reading_lifetime = 2;
+/// A cap leaves the clock a step or two down for a while after its cause has ended.
+constexpr double noticeably_lower = 0.98;
 constexpr unsigned heat_margin_celsius = 3;
 
 struct device_monitor {
@@ -154,7 +156,7 @@ void add_machine_doubts(detail::state_data &data, const gpu::machine_reading &no
   // A cap that only limits the boost is normal, and an earlier state's cap came from its own work.
   const auto default_mhz = data.device->get_sm_default_clock_rate() / 1'000'000;
   if (is_fresh && (reasons & clock_reason::power_cap) != 0 && now.sm_mhz &&
-      *now.sm_mhz < default_mhz) {
+      *now.sm_mhz < noticeably_lower * static_cast<double>(default_mhz)) {
     data.warn(
         fmt::format("The power limit held the SM clock at {} MHz, under its default of {} MHz, so "
                     "these times depend on the load. Locking a lower clock steadies them.",

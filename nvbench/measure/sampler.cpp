@@ -98,7 +98,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
     // The clock is read at a block's end, so the one in which it came back began throttled.
     const bool is_recovering = std::exchange(was_throttled, is_throttled) && !is_throttled;
     if ((is_throttled || is_recovering) && drops < rules.max_drops &&
-        wall.seconds() + rules.recovery_delay < rules.timeout) {
+        wall.seconds() + rules.recovery_delay < rules.enough_seconds.value_or(rules.timeout)) {
       kept.record.dropped_samples += taken.seconds.size();
       if (is_throttled) {
         ++drops;

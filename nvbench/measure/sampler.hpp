@@ -20,6 +20,9 @@ struct block {
   std::optional<double> clock_hz;
 };
 
+/// What the host is taken to add to a sample at most, where its share is not known.
+inline constexpr double unknown_host_seconds = 70e-6;
+
 class block_source {
 public:
   /// Adds at least one sample and at most `wanted` to the empty block `taken`.
@@ -31,8 +34,8 @@ public:
   virtual void note_kept(std::size_t /*count*/) {}
 
   [[nodiscard]] virtual std::size_t launches_per_sample() const { return 1; }
-  /// Whether the speed of the host shows in samples that are meant to time the device.
-  [[nodiscard]] virtual bool is_host_paced() const { return false; }
+  /// For samples that are meant to time the device: how much of each may be the host's time.
+  [[nodiscard]] virtual double most_host_seconds() const { return 0; }
 
 protected:
   ~block_source() = default;

@@ -26,18 +26,17 @@ bool short_stop::has_clock_fallen(const block &next) const {
 bool short_stop::is_within_host_noise(double wall_seconds) {
   constexpr std::size_t least_samples = 32;
   constexpr double look_growth = 1.25;
-  constexpr double precision_factor = 10;
-  // The allowance is on this much of a sample at most, so a long kernel keeps its precision.
-  constexpr double host_share_seconds = 200e-6;
-  if (wall_seconds < m_next_look_seconds || !m_source.is_host_paced() ||
-      !may_stop_at(least_samples)) {
+  // The launch rate on an H100's host wanders by 10%, too slowly for a narrower interval.
+  constexpr double precision_factor = 30;
+  const double host_seconds = m_source.most_host_seconds();
+  if (wall_seconds < m_next_look_seconds || host_seconds == 0 || !may_stop_at(least_samples)) {
     return false;
   }
   m_next_look_seconds = look_growth * wall_seconds;
   const auto estimate = stats::estimate_mean(m_kept.seconds);
   const double precision = precision_factor * m_rules.parameters.get_float64("precision");
   return estimate &&
-         stats::half_width(*estimate) <= precision * std::min(estimate->mean, host_share_seconds);
+         stats::half_width(*estimate) <= precision * std::min(estimate->mean, host_seconds);
 }
 
 } // namespace nvbench::measure

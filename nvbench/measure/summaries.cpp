@@ -90,8 +90,7 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
                                 "traced samples"}[static_cast<std::size_t>(record.kind)];
   if (record.throttled_samples != 0) {
     data.warn(
-        fmt::format("The GPU was throttled: {} of {} {} ran under the throttle threshold, and "
-                    "pauses did not help. "
+        fmt::format("The GPU was throttled: {} of {} {} ran under the throttle threshold. "
                     "Check its power, cooling and clock settings, or lower --throttle-threshold.",
                     record.throttled_samples, record.samples.size(), noun));
   }

@@ -108,7 +108,7 @@ def test_a_wander_that_may_be_the_hosts_is_not_waited_out():
     (state,), _ = measure("synchronizes", "--precision", "0.4", model=wandering_trace())
     taken = cold(state)
     assert (taken["stop_reason"], state["warnings"]) == ("host_noise", [])
-    assert 0.004 < taken["interval"]["high"] / taken["mean"] - 1 <= 0.04
+    assert 0.004 < taken["interval"]["high"] / taken["mean"] - 1 <= 0.12
 
 
 @pytest.mark.parametrize(

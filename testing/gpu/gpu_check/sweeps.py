@@ -5,6 +5,7 @@ from __future__ import annotations
 from .report import Report, ratio, us
 from .runner import Runner, State, StepError
 
+PRECISION = 0.005
 PRECISION_SECONDS = 50e-9
 # What events and a launch may add to a kernel, and what a coarse timer may take away.
 MAX_EXCESS_SECONDS = 6e-6
@@ -27,7 +28,8 @@ def _is_bulky(key: str) -> bool:
 
 
 def agree(mean: float, reference: float) -> bool:
-    return abs(mean - reference) <= max(0.01 * reference, PRECISION_SECONDS)
+    """Each may be off by the default precision."""
+    return abs(mean - reference) <= 2 * max(PRECISION * reference, PRECISION_SECONDS)
 
 
 def change(mean: float, reference: float) -> str:
