@@ -20,7 +20,7 @@ def samples(count: int) -> list[str]:
 
 
 def table_rows(count: int, file: str = "stdout", sample_size: str = r"\d+") -> Proof:
-    return Proof(rf"^\|.*?\| +{sample_size}x \|", count, file)
+    return Proof(rf"^(\|.*?)?\| +{sample_size}x \|", count, file)
 
 
 def measured_states(count: int, flag: str = "json") -> Proof:
