@@ -23,7 +23,7 @@ double log_beta(double a, double b) { return std::lgamma(a) + std::lgamma(b) - s
 
 /// The regularised incomplete beta function, by its continued fraction. That converges quickly for
 /// x < (a + 1) / (a + b + 2).
-double incomplete_beta(double x, double a, double b) {
+double incomplete_beta(double x, double a, double b, double log_complete) {
   double fraction = 1.0;
   double numerator_ratio = 1.0;
   double denominator_ratio = 0.0;
@@ -43,41 +43,57 @@ double incomplete_beta(double x, double a, double b) {
       break;
     }
   }
-  return std::exp(a * std::log(x) + b * std::log1p(-x) - log_beta(a, b)) / (a * fraction);
+  return std::exp(a * std::log(x) + b * std::log1p(-x) - log_complete) / (a * fraction);
 }
 
-/// The chance of exceeding |t|.
-double upper_tail(double t, double freedom) {
-  const double a = freedom / 2.0;
-  const double x = freedom / (freedom + t * t);
-  if (x < (a + 1.0) / (a + 2.5)) {
-    return incomplete_beta(x, a, 0.5) / 2.0;
+class distribution {
+public:
+  explicit distribution(double degrees_of_freedom)
+      : m_freedom{checked(degrees_of_freedom)}, m_log_beta{log_beta(m_freedom / 2.0, 0.5)} {}
+
+  /// The chance of exceeding |t|.
+  [[nodiscard]] double upper_tail(double t) const {
+    const double a = m_freedom / 2.0;
+    const double x = m_freedom / (m_freedom + t * t);
+    if (x < (a + 1.0) / (a + 2.5)) {
+      return incomplete_beta(x, a, 0.5, m_log_beta) / 2.0;
+    }
+    return (1.0 - incomplete_beta(t * t / (m_freedom + t * t), 0.5, a, m_log_beta)) / 2.0;
   }
-  return (1.0 - incomplete_beta(t * t / (freedom + t * t), 0.5, a)) / 2.0;
-}
 
-double density(double t, double freedom) {
-  const double log_shape = -(freedom + 1.0) / 2.0 * std::log1p(t * t / freedom);
-  return std::exp(log_shape - log_beta(freedom / 2.0, 0.5)) / std::sqrt(freedom);
-}
+  [[nodiscard]] double density(double t) const {
+    const double log_shape = -(m_freedom + 1.0) / 2.0 * std::log1p(t * t / m_freedom);
+    return std::exp(log_shape - m_log_beta) / std::sqrt(m_freedom);
+  }
+
+  /// At most the point that `tail` lies beyond, and near it for the 95% intervals of every state.
+  [[nodiscard]] double start_for(double tail) const {
+    // The first two terms of a series in 1 / freedom, rounded down. The third is positive.
+    return tail < 0.02501 && m_freedom >= 1 ? 1.959 + 2.37 / m_freedom : 0.0;
+  }
+
+private:
+  double m_freedom;
+  double m_log_beta;
+};
 
 } // namespace
 
 double student_t_cdf(double t, double degrees_of_freedom) {
-  const double tail = upper_tail(t, checked(degrees_of_freedom));
+  const double tail = distribution{degrees_of_freedom}.upper_tail(t);
   return t < 0.0 ? tail : 1.0 - tail;
 }
 
 double student_t_quantile(double probability, double degrees_of_freedom) {
-  const double freedom = checked(degrees_of_freedom);
+  const distribution student{degrees_of_freedom};
   if (std::isnan(probability) || probability <= 0.0 || probability >= 1.0) {
     throw std::invalid_argument{"A probability must lie strictly between 0 and 1."};
   }
-  // The tail is convex, so Newton's steps from zero rise to the root and never pass it.
+  // The tail is convex, so Newton's steps from below rise to the root and never pass it.
   const double tail = std::min(probability, 1.0 - probability);
-  double t = 0.0;
+  double t = student.start_for(tail);
   for (int iteration = 0; iteration < max_iterations; ++iteration) {
-    const double step = (upper_tail(t, freedom) - tail) / density(t, freedom);
+    const double step = (student.upper_tail(t) - tail) / student.density(t);
     if (step <= tolerance * t) {
       break;
     }
