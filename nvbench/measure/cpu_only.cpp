@@ -6,6 +6,8 @@
 #include <nvbench/measure/warm_up.hpp>
 #include <nvbench/model/access.hpp>
 
+#include <limits>
+
 namespace nvbench::measure {
 namespace {
 
@@ -22,11 +24,19 @@ public:
 
   double timed_call() { return m_launcher.call_timed(m_timer); }
 
+  [[nodiscard]] double most_host_seconds() const override {
+    return std::numeric_limits<double>::infinity();
+  }
+
   void take(std::size_t wanted, block &taken) override {
     const stopwatch wall;
+    // Reading the clock once more would be a third of what a short call costs.
+    const bool has_untimed_part = m_launcher.has(detail::exec_flag::timer);
+    double spent = 0;
     do {
       taken.seconds.push_back(timed_call());
-    } while (taken.seconds.size() < wanted && wall.seconds() < block_seconds);
+      spent = has_untimed_part ? wall.seconds() : spent + taken.seconds.back();
+    } while (taken.seconds.size() < wanted && spent < block_seconds);
   }
 
 private:

@@ -202,10 +202,12 @@ series sample(block_source &source, const sampling_rules &rules) {
   }
   const stopwatch wall;
   kept.record.stopped_by = sample_until_stopped(source, rules, kept);
-  if (rules.is_undecided && kept.record.stopped_by == model::stop_reason::criterion) {
+  const bool is_content = kept.record.stopped_by == model::stop_reason::criterion ||
+                          kept.record.stopped_by == model::stop_reason::host_noise;
+  if (rules.is_undecided && is_content) {
     sample_while_undecided(source, rules, wall, kept);
   }
-  if (rules.spare_seconds > 0 && kept.record.stopped_by == model::stop_reason::criterion) {
+  if (rules.spare_seconds > 0 && is_content) {
     sample_in_spare_time(source, rules, wall, kept);
   }
   return kept;

@@ -34,7 +34,7 @@ public:
   virtual void note_kept(std::size_t /*count*/) {}
 
   [[nodiscard]] virtual std::size_t launches_per_sample() const { return 1; }
-  /// For samples that are meant to time the device: how much of each may be the host's time.
+  /// How much of each sample may be the host's time.
   [[nodiscard]] virtual double most_host_seconds() const { return 0; }
 
 protected:

@@ -23,7 +23,7 @@ private:
   const block_source &m_source;
   const sampling_rules &m_rules;
   const series &m_kept;
-  double m_next_look_seconds = 0.1;
+  double m_next_look_seconds = 0;
 };
 
 } // namespace nvbench::measure

@@ -14,8 +14,6 @@
 namespace nvbench::model {
 namespace {
 
-constexpr double default_precision = 0.005;
-
 /// A tenth of what events resolve: a finer mean of a very short kernel would take long and say
 /// little.
 constexpr double precision_floor_seconds = 50e-9;

@@ -13,6 +13,8 @@
 
 namespace nvbench::model {
 
+inline constexpr double default_precision = 0.005;
+
 /// A parameter of a built-in criterion. Its name is also its flag.
 struct parameter_row {
   std::string_view criterion;

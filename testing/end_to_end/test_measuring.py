@@ -115,6 +115,7 @@ def test_a_wander_that_may_be_the_hosts_is_not_waited_out():
     "arguments",
     [
         "plain --no-batch --precision 0.4",
+        "synchronizes --precision 0.1",
         "synchronizes --min-samples 10000000",
         "synchronizes --stopping-criterion stdrel --min-time 100",
     ],

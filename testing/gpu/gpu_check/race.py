@@ -94,7 +94,8 @@ def nvbench(runner: Runner, report: Report) -> None:
         started = time.monotonic()
         for label, (program, flags) in commands.items():
             _run_sweep(runner, program, flags, entrants[label])
-        if 1.2 * (time.monotonic() - started) > runner.deadline - time.monotonic():
+        report.save()
+        if 1.05 * (time.monotonic() - started) > runner.deadline - time.monotonic():
             break
 
     judge(report, "NVBench's defaults", 20, entrants["default"], entrants["peer"])
