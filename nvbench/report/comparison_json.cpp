@@ -43,13 +43,15 @@ void write_compared_state(json_writer &json, const compare::comparison_table &ta
 
 } // namespace
 
-void write_comparison_json(text_sink &out, const compare::comparison &result) {
+void write_comparison_json(text_sink &out, const compare::comparison &result,
+                           double least_shown_change) {
   constexpr auto lines = json_writer::layout::lines;
   json_writer json{out};
   json.object(lines, [&] {
     json.key("reference").write_all(result.reference_sources);
     json.key("new").write_all(result.candidate_sources);
     json.key("threshold").write(result.threshold);
+    json.key("threshold_diff").write(least_shown_change);
     json.key("is_partial").write(result.is_partial);
     json.key("notes").write_all(result.notes);
     json.key("differences").array(lines, [&] {

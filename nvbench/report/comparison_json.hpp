@@ -5,6 +5,8 @@
 
 namespace nvbench::report {
 
-void write_comparison_json(text_sink &out, const compare::comparison &result);
+/// Every state is written. `least_shown_change` is only passed on, for whatever draws them.
+void write_comparison_json(text_sink &out, const compare::comparison &result,
+                           double least_shown_change);
 
 } // namespace nvbench::report

@@ -124,7 +124,7 @@ void comparison_report::write_one(report::text_sink &out, std::size_t output,
   switch (m_formats[output]) {
   case format::tables: return report::write_comparison_tables(out, result, colored);
   case format::review: return report::write_comparison_review(out, result, style);
-  case format::json: return report::write_comparison_json(out, result);
+  case format::json: return report::write_comparison_json(out, result, style.least_shown_change);
   case format::html: return report::write_html(out, result);
   case format::junit: return report::write_comparison_junit(out, result);
   }

@@ -66,6 +66,17 @@ def test_compare_draws_the_programs_verdicts_and_keeps_its_output_and_status():
     }
 
 
+@pytest.mark.parametrize(("name", "unit"), [("compare", 0.01), ("compare-robust", 1)])
+def test_threshold_diff_hides_bars_as_it_does_rows(name, unit):
+    write("ref.json", sweep(2))
+    write("new.json", [*sweep(1), State({"N": 2}, 0.5e-4)])
+    command = (*tool(name), *SIDES, "--plot-output", "all.svg", "--threshold-diff")
+    assert "hides every state" in run(*command, 90 * unit).err
+    assert not Path("all.svg").exists()
+    run(*command, 10 * unit)
+    assert [each for each in texts("all.svg") if "N=" in each] == ["copy N=2"]
+
+
 def test_a_long_comparison_keeps_what_changed():
     write("ref.json", sweep(70))
     write("new.json", [*sweep(69), State({"N": 70}, 2e-4)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from typing import Any
 
 from cuda.bench._nvbench import suggest
@@ -59,7 +60,16 @@ def draw_changes(destination: Destination, comparison: dict[str, Any]) -> None:
         state = named[index][1]
         return state["verdict"] in ("SLOW", "FAST"), abs(state["change"] or 0)
 
-    kept = sorted(sorted(range(len(named)), key=interest, reverse=True)[:MOST_BARS])
+    least = comparison["threshold_diff"]
+    shown = [
+        index
+        for index, (_, state) in enumerate(named)
+        if state["change"] is None or abs(state["change"]) >= least
+    ]
+    if not shown:
+        print("--threshold-diff hides every state, so no change is plotted.", file=sys.stderr)
+        return
+    kept = sorted(sorted(shown, key=interest, reverse=True)[:MOST_BARS])
     names, states = zip(*(named[index] for index in kept), strict=True)
     with destination.figure(11, 1.8 + 0.22 * len(states)) as figure:
         plot = figure.subplots()
