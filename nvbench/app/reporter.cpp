@@ -7,6 +7,7 @@
 #include <nvbench/report/markdown.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <system_error>
 
 namespace nvbench::app {
@@ -52,7 +53,9 @@ void reporter::tell_unlogged(const std::string &line) const {
   const auto would_show_or_spoil = [](const output &each) {
     return !each.has_failed && (each.is_live || each.destination == "stderr");
   };
-  if (std::none_of(m_outputs.begin(), m_outputs.end(), would_show_or_spoil)) {
+  // A notebook's cell sets that variable.
+  if (std::none_of(m_outputs.begin(), m_outputs.end(), would_show_or_spoil) &&
+      std::getenv("NVBENCH_CALLER_SHOWS_RESULTS") == nullptr) {
     run::tell_user(report::one_line(line));
   }
 }

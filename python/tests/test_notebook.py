@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import harness
 import pytest
+from cuda.bench.notebook.child import _Relay
 from notebook_kernel import Kernel
 
 HAS_CUDA = not harness.has_feature("NO_CUDA")
@@ -109,6 +110,7 @@ def test_a_cell_gives_a_table_a_chart_and_a_value(kernel):
 def test_a_crash_fails_one_state_and_is_shown(kernel):
     cell = kernel.run(magic("--result kept -b host -a 'Mode{io}=[crash,pass]'"))
     assert not cell.error
+    assert "Fail" not in cell.printed
     assert "Failed: host [Mode{io}=crash]" in cell.shown("text/html")[0]
     assert kernel.value("[state.status for state in kept['host']]") == "['failed', 'passed']"
 
@@ -130,6 +132,18 @@ def test_what_the_program_prints_is_passed_on_within_bounds(kernel):
     refused = kernel.run(magic("-b hots"))
     assert "did you mean 'host'?" in refused.printed
     assert refused.error == "The program ended with status 1."
+
+
+def test_progress_is_told_from_output_wherever_a_read_ends(capsys):
+    line = "[1/2] 0%".ljust(80)
+    written = f"a  b\n{' ' * 80}\r{line}\r\x1b[Kc \r".encode()
+    for cut in range(len(written)):
+        progress = []
+        relay = _Relay(progress.append)
+        relay.take(written[:cut])
+        relay.take(written[cut:])
+        relay.finish()
+        assert (capsys.readouterr().out, progress) == ("a  b\nc \r", [line.rstrip()])
 
 
 def test_a_profiler_gets_its_arguments_and_leaves_no_result(kernel):

@@ -18,6 +18,8 @@ MOST_CHARACTERS = 200_000
 KEPT_TAIL = 4000
 # How the library draws and erases its progress line on a terminal of the default width.
 _PROGRESS = re.compile(r" {80}\r(.{80})|\r\x1b\[K")
+# A read may end in the middle of either.
+_UNFINISHED = re.compile(r"(?: {80}\r.{0,79}| {1,80}|\r(?:\x1b\[?)?)\Z")
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,26 @@ class _Relay:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._room = MOST_CHARACTERS
         self._tail = ""
+        self._held = ""
 
     def take(self, piece: bytes) -> None:
-        text = self._decoder.decode(piece)
+        text = self._held + self._decoder.decode(piece)
         if lines := list(filter(None, _PROGRESS.findall(text))):
             self._on_progress(lines[-1].rstrip())
         text = _PROGRESS.sub("", text)
+        unfinished = _UNFINISHED.search(text, len(text) - 160)
+        cut = unfinished.start() if unfinished else len(text)
+        self._held = text[cut:]
+        self._pass_on(text[:cut])
+
+    def _pass_on(self, text: str) -> None:
         room = max(self._room, 0)
         sys.stdout.write(text[:room])
         self._tail = (self._tail + text[room:])[-KEPT_TAIL:]
         self._room -= len(text)
 
     def finish(self) -> None:
+        self._pass_on(self._held)
         if (left_out := -self._room - KEPT_TAIL) > 0:
             print(f"\n[{left_out:,} characters are left out.]")
         print(self._tail, end="", flush=True)

@@ -131,9 +131,12 @@ def _run_cell(shell: Any, line: str, cell: str) -> BenchmarkResult | None:
         outputs = [] if request.launcher else [f"--json={file}"]
         # First, so that no other build of the library can take this one's place.
         libraries = filter(None, [str(toolchain.library_dir), os.environ.get("LD_LIBRARY_PATH")])
+        environment = {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(libraries)}
+        if outputs:  # The result lists the failures.
+            environment["NVBENCH_CALLER_SHOWS_RESULTS"] = "1"
         ending = run_child(
             [*request.launcher, str(program), "--quiet", *outputs, *request.arguments],
-            {**os.environ, "LD_LIBRARY_PATH": os.pathsep.join(libraries)},
+            environment,
             status.show,
         )
         result = None
