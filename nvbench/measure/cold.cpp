@@ -75,8 +75,7 @@ void measure_cold(state &current, gpu_bench &bench) {
   auto &data = detail::access::data(current);
   const auto &record = summarize(std::move(taken), data);
   if (timed_nothing(bench, record.mean)) {
-    data.warn("Nothing seems to have run on the timed stream. Launch on launch.get_stream(), or "
-              "give your own stream to state.set_cuda_stream.");
+    data.warn(nothing_ran_warning);
   } else if (!current.get_run_once()) {
     add_floor(data, bench, record);
     if (record.is_gated) {

@@ -106,10 +106,10 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
   const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;
   const bool is_over_budget = record.stopped_by == model::stop_reason::budget;
   if (has_timed_out || is_over_budget || record.stopped_by == model::stop_reason::sample_limit) {
-    data.warn(fmt::format("Sampling {} after {} {}, before '{}' was met; {}.",
-                          has_timed_out    ? "timed out"
-                          : is_over_budget ? "used up its share of --budget"
-                                           : "reached its limit",
+    data.warn(fmt::format("{} after {} {}, before '{}' was met; {}.",
+                          has_timed_out    ? timeout_warning_start
+                          : is_over_budget ? "Sampling used up its share of --budget"
+                                           : "Sampling reached its limit",
                           record.samples.size(), noun, record.criterion, known));
   }
 }

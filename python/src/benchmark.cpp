@@ -44,6 +44,7 @@ void add_cases(benchmark_base &benchmark, nb::handle names, nb::handle cases) {
   const auto list = list_from<std::string>(names, "add_cases");
   std::vector<std::vector<model::value>> rows;
   for (const auto each : cases) {
+    check_room(rows.size(), "add_cases");
     rows.push_back(values_from(each, "A case"));
   }
   access::add_cases(benchmark, {list.begin(), list.end()}, rows);
@@ -108,15 +109,20 @@ void bind_benchmark(nb::module_ &module) {
   nb::class_<benchmark_object, settings_owner> bound{
       module, "Benchmark", "A function with its axes, devices and settings. Setters chain."};
   bind_sweeps(bound);
+  // As with the settings, the first keyword is the decorator's.
+  const auto set_name = chaining<std::string>(&benchmark_base::set_name);
+  const auto set_is_cpu_only = chaining<truth>(&benchmark_base::set_is_cpu_only);
   bound.def(nb::init<nb::callable>(), "fn"_a)
       .def("__repr__",
            [](self it) { return fmt::format("<Benchmark {}>", it.declared.get_name()); })
       .def("get_name", [](self it) { return it.declared.get_name(); })
-      .def("set_name", chaining<std::string>(&benchmark_base::set_name), "name"_a)
+      .def("set_name", set_name, "value"_a)
+      .def("set_name", set_name, nb::kw_only(), "name"_a)
       .def("get_tags", [](self it) { return it.declared.get_tags(); })
       .def("add_tags", chaining<nb::handle>(add_tags), "tags"_a)
       .def("get_is_cpu_only", [](self it) { return it.declared.get_is_cpu_only(); })
-      .def("set_is_cpu_only", chaining<bool>(&benchmark_base::set_is_cpu_only), "value"_a = true)
+      .def("set_is_cpu_only", set_is_cpu_only, "value"_a = true)
+      .def("set_is_cpu_only", set_is_cpu_only, nb::kw_only(), "is_cpu_only"_a)
       .def("get_devices",
            [](self it) { return model::device_ids(access::data(it.declared).record); })
       .def("set_devices",

@@ -9,7 +9,7 @@ void bind_results(nanobind::module_ &module);
 void bind_tools(nanobind::module_ &module);
 void bind_benchmark(nanobind::module_ &module);
 void bind_entry_points(nanobind::module_ &module);
-void bind_exceptions(nanobind::module_ &module);
+void bind_session(nanobind::module_ &module);
 void bind_extras(nanobind::module_ &module);
 void bind_launcher(nanobind::module_ &module);
 void bind_settings(nanobind::module_ &module);

@@ -3,10 +3,13 @@
 #include "declarations.hpp"
 #include "launcher.hpp"
 #include "values.hpp"
+#include "wording.hpp"
 
 #include <nvbench/app/hosted_main.hpp>
 #include <nvbench/benchmark_manager.cuh>
 #include <nvbench/device_manager.cuh>
+#include <nvbench/measure/cold.hpp>
+#include <nvbench/measure/summaries.hpp>
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -15,6 +18,8 @@
 
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace nvbench::python {
 namespace {
@@ -86,9 +91,23 @@ nb::dict series_of(const model::state_record &record, const model::measurement_r
   return series;
 }
 
+/// A sweep is told once that CUPTI is of no use, but each measurement stands alone.
+std::vector<std::string> warnings_of(const model::state_record &record) {
+  auto warnings = record.warnings;
+  for (const auto &each : record.summaries) {
+    if (each.label->tag == "nv/kernel/missing" && each.figure) {
+      const auto reason = model::to_text(*each.figure);
+      const auto tells_it = [&](const std::string &text) { return text.rfind(reason, 0) == 0; };
+      warnings.erase(std::remove_if(warnings.begin(), warnings.end(), tells_it), warnings.end());
+      warnings.push_back(reason);
+    }
+  }
+  return warnings;
+}
+
 /// With no parsing, journal, context or report, its own cost is a few microseconds.
 nb::tuple measure_alone(const benchmark_object &benchmark, const nb::callable &function,
-                        nb::handle stream, bool sync, std::optional<double> enough_seconds) {
+                        nb::handle stream, truth sync, std::optional<double> enough_seconds) {
   const session running;
   model::state_record blank;
   blank.chosen = access::to_record(benchmark.declared).chosen;
@@ -103,7 +122,14 @@ nb::tuple measure_alone(const benchmark_object &benchmark, const nb::callable &f
     current.set_cuda_stream(make_cuda_stream_view(handle_of(stream)));
     plan.given_stream = stream;
   }
-  measure_callable(current, function, plan);
+  try {
+    measure_callable(current, function, plan);
+  } catch (const std::runtime_error &error) {
+    if (const auto raised = take_exception()) {
+      raise_again(raised);
+    }
+    throw std::runtime_error{in_words_of_measure(error.what())};
+  }
 
   const auto record = access::take_record(current);
   nb::list series;
@@ -111,8 +137,13 @@ nb::tuple measure_alone(const benchmark_object &benchmark, const nb::callable &f
     series.append(series_of(record, each));
   }
   nb::list warnings;
-  for (const auto &each : record.warnings) {
-    warnings.append(in_python_words(each));
+  for (const auto &each : warnings_of(record)) {
+    if (each == measure::nothing_ran_warning) {
+      throw std::runtime_error{
+          "The function ran nothing on the timed stream. If it uses another device, make that "
+          "current; if another stream, pass it as stream=; if no GPU, pass cpu=True."};
+    }
+    warnings.append(in_words_of_measure(each));
   }
   return nb::make_tuple(series, warnings);
 }
@@ -124,6 +155,7 @@ void bind_entry_points(nb::module_ &module) {
   module.def("measure_alone", measure_alone, "benchmark"_a, "fn"_a, "stream"_a.none(), "sync"_a,
              "enough_seconds"_a.none());
   module.attr("STRAY_WORK_WARNING") = std::string{stray_work_warning};
+  module.attr("TIMEOUT_WARNING_START") = measure::timeout_warning_start;
 }
 
 } // namespace nvbench::python

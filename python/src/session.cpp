@@ -1,16 +1,23 @@
 #include "session.hpp"
 
 #include "bindings.hpp"
+#include "wording.hpp"
 
+#include <nvbench/measure/status_line.hpp>
+#include <nvbench/measure/stopwatch.hpp>
 #include <nvbench/measure/time_share.hpp>
 #include <nvbench/model/host.hpp>
 #include <nvbench/state.cuh>
 
 #include <nanobind/stl/string.h>
 
+#include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
+#include <chrono>
+#include <cstdio>
+#include <optional>
+#include <thread>
 #include <typeinfo>
 #include <utility>
 
@@ -24,13 +31,37 @@ nb::handle stop_type;
 
 nb::object system_stream(const char *name) { return nb::borrow(PySys_GetObject(name)); }
 
+/// While it lasts, what native code and child processes print goes to `target`.
+class stdout_redirection {
+public:
+  explicit stdout_redirection(int target) { point_at(target); }
+  stdout_redirection(const stdout_redirection &) = delete;
+  stdout_redirection &operator=(const stdout_redirection &) = delete;
+  ~stdout_redirection() {
+    point_at(former);
+    close(former);
+  }
+
+  const int former = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+
+private:
+  static void point_at(int target) {
+    std::fflush(stdout);
+    dup2(target, STDOUT_FILENO);
+  }
+};
+
 /// Its fields are guarded by the GIL.
 struct python_host final : model::host {
-  bool is_busy = false;
+  /// The thread that has the session, if one has.
+  std::optional<std::thread::id> owner;
+  /// The thread that is ending the interpreter, if one is.
+  std::optional<std::thread::id> leaver;
   std::vector<std::string> own_arguments;
   std::string own_code;
   /// What `sys.stdout` was, while it is diverted.
   nb::object kept_stdout;
+  std::optional<stdout_redirection> diversion;
   bool has_paused_collector = false;
   nb::object interrupt;
   nb::object exception;
@@ -63,6 +94,10 @@ struct python_host final : model::host {
     despite_interrupts(check_signals);
     despite_interrupts([&] {
       if (const auto file = file_of(stream); file && !file.is_none()) {
+        std::optional<stdout_redirection> undiverted;
+        if (stream == STDOUT_FILENO && diversion) {
+          undiverted.emplace(diversion->former);
+        }
         const nb::bytes bytes{text.data(), text.size()};
         file.attr("write")(bytes.attr("decode")("utf-8", "replace"));
         file.attr("flush")();
@@ -80,6 +115,9 @@ struct python_host final : model::host {
 
   void divert_stdout() override {
     call_python([&] {
+      if (!diversion) {
+        diversion.emplace(STDERR_FILENO);
+      }
       kept_stdout = file_of(STDOUT_FILENO);
       PySys_SetObject("stdout", system_stream("stderr").ptr());
     });
@@ -93,6 +131,7 @@ struct python_host final : model::host {
       resume_collector();
       const nb::set container;
       check_signals();
+      raise_interrupt();
       has_paused_collector = PyGC_Disable() != 0;
     });
   }
@@ -136,6 +175,22 @@ void translate_exception(const std::exception_ptr &thrown, void *) {
   }
 }
 
+nb::object system_exit() { return nb::handle{PyExc_SystemExit}(); }
+
+/// The interpreter kills a daemon thread as it ends, which inside the engine aborts the process. So
+/// that thread's session is interrupted first, and has a while to write its results.
+void end_other_threads_session() {
+  constexpr double patience_seconds = 2;
+  auto &host = the_host();
+  host.leaver = std::this_thread::get_id();
+  const measure::stopwatch waited;
+  while (host.owner && host.owner != host.leaver && waited.seconds() < patience_seconds) {
+    host.interrupt = system_exit();
+    const nb::gil_scoped_release released;
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  }
+}
+
 nb::handle add_exception(nb::module_ &module, const std::string &name, const char *doc,
                          PyObject *base) {
   const nb::handle type =
@@ -148,10 +203,14 @@ nb::handle add_exception(nb::module_ &module, const std::string &name, const cha
 
 session::session(std::vector<std::string> arguments, std::string code) {
   auto &host = the_host();
-  if (std::exchange(host.is_busy, true)) {
+  if (host.leaver && host.leaver != std::this_thread::get_id()) {
+    raise_again(system_exit());
+  }
+  if (host.owner) {
     throw std::runtime_error{"A run or a measurement is already under way in this process; call "
                              "measure and run_all_benchmarks one at a time, outside benchmarks."};
   }
+  host.owner = std::this_thread::get_id();
   host.own_arguments = std::move(arguments);
   host.own_code = std::move(code);
   host.interrupt.reset();
@@ -163,9 +222,11 @@ session::~session() {
   if (const auto kept = std::move(host.kept_stdout)) {
     PySys_SetObject("stdout", kept.ptr());
   }
+  host.diversion.reset();
   measure::set_time_share(std::nullopt);
+  measure::set_status_text({});
   host.interrupt.reset();
-  host.is_busy = false;
+  host.owner.reset();
 }
 
 void raise_interrupt() {
@@ -216,23 +277,7 @@ shared_object share(nb::object object) {
           }};
 }
 
-std::string in_python_words(std::string text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> words{
-      {{"nvbench::exec_tag::sync", "sync=True"},
-       {"exec_tag::sync", "sync=True"},
-       {"exec_tag::timer", "timer=True"},
-       {"exec_tag::no_batch", "batched=False"},
-       {"state.set_cuda_stream", "state.set_stream"},
-       {"set_is_cpu_only(true)", "set_is_cpu_only(True)"}}};
-  for (const auto &[ours, theirs] : words) {
-    if (const auto at = text.find(ours); at != std::string::npos) {
-      text.replace(at, ours.size(), theirs);
-    }
-  }
-  return text;
-}
-
-void bind_exceptions(nb::module_ &module) {
+void bind_session(nb::module_ &module) {
   runtime_error_type =
       add_exception(module, "NVBenchRuntimeError",
                     "The engine refused something, or a CUDA call failed.", PyExc_RuntimeError);
@@ -240,6 +285,7 @@ void bind_exceptions(nb::module_ &module) {
                             "Raise it in a benchmark to skip its state and all that remain.",
                             PyExc_Exception);
   nb::register_exception_translator(translate_exception);
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(end_other_threads_session));
 }
 
 } // namespace nvbench::python

@@ -49,7 +49,4 @@ auto call_python(const Action &action) {
 using shared_object = std::shared_ptr<const nanobind::object>;
 shared_object share(nanobind::object object);
 
-/// One of the engine's messages, with Python's names for what it advises.
-std::string in_python_words(std::string text);
-
 } // namespace nvbench::python

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace nvbench::python {
 namespace {
 
@@ -32,6 +34,18 @@ const char *keyword_of(const model::setting_row &row) {
   }
 }
 
+/// NVIDIA's cuda-bench has one keyword for a setting's decorator, and often another for its method.
+const char *other_keyword_of(const model::setting_row &row) {
+  static const std::map<std::string_view, const char *> keywords{
+      {"cold_warmup_runs", "cold_warmup_runs"},
+      {"disable_blocking_kernel", "disable_blocking_kernel"},
+      {"min_samples", "min_samples_count"},
+      {"run_once", "run_once"},
+      {"throttle_threshold", "throttle_fraction"}};
+  const auto found = keywords.find(row.json_key);
+  return found != keywords.end() ? found->second : nullptr;
+}
+
 template <typename T>
 void bind_setting(settings_class &bound, const model::setting_row &row, T model::settings::*field) {
   const std::string help{row.help};
@@ -39,7 +53,8 @@ void bind_setting(settings_class &bound, const model::setting_row &row, T model:
       fmt::format("get_{}", row.json_key).c_str(),
       [field](settings_owner &self) { return self.settings().*field; }, help.c_str());
   const auto name = fmt::format("set_{}", row.json_key);
-  const auto set = [field](owner_and_handle self, T value) {
+  using given = std::conditional_t<std::is_same_v<T, bool>, truth, T>;
+  const auto set = [field](owner_and_handle self, given value) {
     self.p->settings().*field = std::move(value);
     return self.h;
   };
@@ -47,6 +62,9 @@ void bind_setting(settings_class &bound, const model::setting_row &row, T model:
     bound.def(name.c_str(), set, nb::arg(keyword_of(row)) = true, help.c_str());
   } else {
     bound.def(name.c_str(), set, nb::arg(keyword_of(row)), help.c_str());
+  }
+  if (const char *keyword = other_keyword_of(row)) {
+    bound.def(name.c_str(), set, nb::kw_only(), nb::arg(keyword));
   }
 }
 

@@ -2,6 +2,7 @@
 #include "declarations.hpp"
 #include "launcher.hpp"
 #include "values.hpp"
+#include "wording.hpp"
 
 #include <nvbench/run/shared_set_up.hpp>
 #include <nvbench/run/system.hpp>
@@ -31,13 +32,13 @@ auto on_state(Function function) {
 }
 
 void exec_launcher(const state_object &self, const nb::callable &launcher,
-                   std::optional<bool> batched, bool sync, bool timer) {
+                   std::optional<truth> batched, truth sync, truth timer) {
   namespace flag = detail::exec_flag;
-  if (timer && batched.value_or(false)) {
+  if (timer && batched.value_or(truth{false})) {
     throw nb::value_error("A launcher with timer=True cannot be batched; leave out batched=True.");
   }
   const unsigned flags = (sync ? flag::sync : 0U) | (timer ? flag::timer : 0U) |
-                         (batched.value_or(true) ? 0U : flag::no_batch);
+                         (batched.value_or(truth{true}) ? 0U : flag::no_batch);
   measure_callable(self.get(), launcher, {flags, false, self.given_stream});
 }
 
@@ -49,11 +50,9 @@ void set_stream(state_object &self, nb::handle stream) {
   self.given_stream = nb::borrow(stream);
 }
 
-int device_of(const state &current) {
-  if (!current.get_device()) {
-    throw std::logic_error{"The state has no device; ask has_device() first."};
-  }
-  return current.get_device()->get_id();
+std::optional<int> device_of(const state &current) {
+  const auto &device = current.get_device();
+  return device ? std::optional{device->get_id()} : std::nullopt;
 }
 
 nb::object get_input(state &current, std::string_view name, nb::handle axes, nb::callable factory) {
@@ -158,9 +157,10 @@ void bind_axis_getters(state_class &bound) {
       .def("get_string_or_default", on_state<name, name>(&state::get_string_or_default), "name"_a,
            "default_value"_a)
       .def("get_axis_values", on_state([](state &it) { return dict_from(it.get_axis_values()); }))
-      .def("get_axis_values_as_string",
-           on_state([](state &it) { return it.get_axis_values_as_string(); }))
-      .def("get_short_description", on_state([](state &it) { return it.get_short_description(); }));
+      .def("get_axis_values_as_string", on_state<truth>(&state::get_axis_values_as_string),
+           "color"_a = false)
+      .def("get_short_description", on_state<truth>(&state::get_short_description),
+           "color"_a = false);
 }
 
 using count_adder = void (state::*)(std::size_t, std::string_view);
@@ -204,7 +204,7 @@ void bind_summaries(state_class &bound) {
   using text = const std::string &;
   using keys = const nb::kwargs &;
   bound
-      .def("add_summary", on_state<text, nb::handle, keys>(add_summary), "column_name"_a, "value"_a,
+      .def("add_summary", on_state<text, nb::handle, keys>(add_summary), "name"_a, "value"_a,
            "keys"_a, "Adds a column. Other keys are hint, description and hide.")
       .def("get_summary",
            on_state<text>([](state &it, text tag) { return dict_from(it.get_summary(tag)); }),
@@ -255,9 +255,11 @@ void bind_state(nb::module_ &module) {
            [](const state_object &self) {
              return stream_object{timed_stream(self.get()), self.given_stream};
            })
-      .def("set_stream", set_stream, "stream"_a, "Times this stream, and no other.")
+      .def("set_stream", set_stream, "stream_provider"_a, "Times this stream, and no other.")
       .def("has_device", on_state([](state &it) { return it.get_device().has_value(); }))
-      .def("get_device", on_state(device_of))
+      .def("get_device", on_state(device_of), "Its index, or None for a CPU-only state.")
+      .def("has_printers", on_state([](state &) { return true; }),
+           "True, since a State exists only in a run that reports it.")
       .def("get_is_cpu_only", on_state(&state::get_is_cpu_only))
       .def("get_benchmark",
            on_state([](state &it) { return benchmark_object{it.get_benchmark()}; }),

@@ -39,16 +39,20 @@ model::value value_from(nb::handle given, std::string_view subject) {
   return static_cast<double>(nb::float_{given});
 }
 
+void check_room(std::size_t count, std::string_view subject) {
+  if (count >= model::max_states) {
+    throw nb::value_error(
+        fmt::format("{} takes up to {} values.", subject, model::max_states).c_str());
+  }
+}
+
 std::vector<model::value> values_from(nb::handle given, std::string_view subject) {
   if (nb::isinstance<nb::str>(given) || !nb::isinstance<nb::iterable>(given)) {
     refuse_object(subject, "a sequence", given);
   }
   std::vector<model::value> values;
   for (const auto each : given) {
-    if (values.size() == model::max_states) {
-      throw nb::value_error(
-          fmt::format("{} takes up to {} values.", subject, model::max_states).c_str());
-    }
+    check_room(values.size(), subject);
     values.push_back(value_from(each, subject));
   }
   return values;

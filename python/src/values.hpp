@@ -14,6 +14,9 @@ namespace nvbench::python {
 /// Takes NumPy's numbers too. `subject` starts the sentence of a TypeError, as "The axis 'N'".
 model::value value_from(nanobind::handle given, std::string_view subject);
 
+/// Raises a ValueError if a list of `count` may take no more. An iterable can be endless.
+void check_room(std::size_t count, std::string_view subject);
+
 /// From any iterable but a string. No float is cut to an integer, and no text is read as a number.
 std::vector<model::value> values_from(nanobind::handle given, std::string_view subject);
 template <typename T>
@@ -22,4 +25,22 @@ std::vector<T> list_from(nanobind::handle given, std::string_view subject);
 nanobind::object object_from(const model::value &given);
 nanobind::dict dict_from(const named_values &given);
 
+/// A `bool` parameter that also takes numbers, such as 1 or NumPy's `True`.
+struct truth {
+  bool value = false;
+  operator bool() const { return value; }
+};
+
 } // namespace nvbench::python
+
+template <>
+struct nanobind::detail::type_caster<nvbench::python::truth> {
+  NB_TYPE_CASTER(nvbench::python::truth, const_name("bool"))
+
+  bool from_python(handle given, uint32_t, cleanup_list *) noexcept {
+    const int outcome = PyNumber_Check(given.ptr()) != 0 ? PyObject_IsTrue(given.ptr()) : -1;
+    PyErr_Clear();
+    value = {outcome == 1};
+    return outcome >= 0;
+  }
+};

@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import itertools
 import json
 import sys
 import time
@@ -91,6 +92,41 @@ def test_values_of_the_wrong_kind_are_refused(method, values, complaint):
         getattr(on_cpu(), method)("N", values)
 
 
+def test_endless_cases_are_refused():
+    with pytest.raises(ValueError, match="add_cases takes up to"):
+        on_cpu().add_cases([], itertools.repeat(()))
+
+
+def test_the_spellings_of_cuda_bench(monkeypatch):
+    @bench.register()
+    @bench.option.name(value="decorated")
+    @bench.option.is_cpu_only(value=1)
+    @bench.option.min_samples(count=3)
+    @bench.option.cold_warmup_runs(count=2)
+    @bench.option.run_once(value=True)
+    @bench.option.throttle_threshold(threshold=0.5)
+    @bench.axis.int64(name="N", values=[1])
+    def spelled(state):
+        assert (state.get_min_samples(), state.get_cold_warmup_runs()) == (3, 2)
+        assert (state.get_device(), state.has_printers()) == (None, True)
+        assert state.get_short_description(False).endswith(" [N=1]")
+        assert state.get_axis_values_as_string(color=False) == "N=1"
+        state.set_throttle_threshold(throttle_fraction=0.25)
+        state.set_disable_blocking_kernel(disable_blocking_kernel=1)
+        assert (state.get_throttle_threshold(), state.get_disable_blocking_kernel()) == (0.25, True)
+        state.add_summary(name="Column", value=1)
+        state.exec(lambda launch: None, batched=0, sync=1)
+
+    chained = bench.register(spelled).set_name(name="chained").set_is_cpu_only(is_cpu_only=True)
+    chained.set_min_samples(min_samples_count=3).set_cold_warmup_runs(cold_warmup_runs=2)
+    chained.set_run_once(run_once=True)
+    with pytest.raises(TypeError):
+        chained.set_run_once("no")
+    monkeypatch.setattr(sys, "argv", ["script.py", "--its-own-flag"])
+    assert bench.run_all_benchmarks() == 0
+    assert bench.__version__ in harness.run(harness.BIN / "nvbench", "--version").out
+
+
 def test_counts_and_summaries():
     def counted(state):
         state.add_element_count(1000, column_name="Elements")
@@ -152,7 +188,6 @@ def test_a_benchmark_can_catch_its_launcher_s_own_exception_and_skip():
             "no timer.start",
         ),
         (lambda state: state.set_stream(5), "must have __cuda_stream__"),
-        (lambda state: state.get_device(), "has no device"),
         (lambda state: bench.measure(int, cpu=True), "already under way"),
         (lambda state: bench.run_all_benchmarks([]), "already under way"),
         (lambda state: (idle(state), state.verify("sum", lambda: False)), "check 'sum' failed."),
@@ -277,7 +312,7 @@ def test_a_name_is_replaced_only_at_a_prompt(monkeypatch):
 
 
 def test_measure_on_the_cpu():
-    found = bench.measure(lambda: time.sleep(0.002), cpu=True, samples=5)
+    found = bench.measure(lambda: time.sleep(0.002), cpu=True, samples=5.0)
     assert (found.kind, len(found.samples)) == ("cpu_only", 5)
     assert min(found.samples) >= 0.002
     assert found.mean == pytest.approx(sum(found.samples) / 5)
@@ -315,6 +350,8 @@ def test_measure_raises_the_function_s_own_exception(error):
     [
         ({"precision": 5}, ValueError, "a fraction"),
         ({"samples": 0}, ValueError, "more than 0"),
+        ({"samples": 2.5}, ValueError, "samples is a count"),
+        ({"warmup_runs": -1}, ValueError, "warmup_runs is a count"),
         ({"batch": True}, ValueError, "for the GPU"),
         ({"cache": "hot"}, bench.NVBenchRuntimeError, "not a choice for cache"),
     ],
@@ -322,6 +359,18 @@ def test_measure_raises_the_function_s_own_exception(error):
 def test_measure_refuses_bad_options(options, kind, complaint):
     with pytest.raises(kind, match=complaint):
         bench.measure(int, cpu=True, **options)
+
+
+def test_measure_refuses_a_function_whose_call_does_nothing():
+    def generator():
+        yield
+
+    async def coroutine():
+        pass
+
+    for each in (generator, coroutine):
+        with pytest.raises(TypeError, match="runs none of its body"):
+            bench.measure(each, cpu=True)
 
 
 def test_garbage_is_collected_between_samples_and_never_in_one():

@@ -1,5 +1,6 @@
 """The interpreter's process stays its own: signals, exit statuses and crashes."""
 
+import json
 import os
 import signal
 import sys
@@ -88,6 +89,68 @@ def test_a_crash_loses_no_finished_state(run_script):
     assert statuses() == ["passed"] * 3
 
 
+def test_resume_notices_an_edit_of_a_wrapped_function(run_script):
+    wrapped = SWEEP.replace("def sweep", "@contextlib.contextmanager(lambda: (yield))()\ndef sweep")
+    wrapped = "import contextlib" + wrapped
+    run_script(wrapped, *QUICK, env={"SECOND": "sys.exit(7)"}, status=7)
+    assert "another build" in run_script(wrapped + "# edited", *QUICK, "--resume", status=1).err
+
+
+def test_data_on_stdout_stays_valid_while_native_code_prints(run_script):
+    noise = "import ctypes; ctypes.CDLL(None).puts(b'native'); os.system('echo child')"
+    source = SWEEP + "os.system('echo after')"
+    outcome = run_script(source, "--run-once", "--json", "-", env={"SECOND": noise})
+    assert json.loads(outcome.out.removesuffix("after\n"))["benchmarks"]
+    assert {"native", "child"} <= {*outcome.err.split()}
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "bench.measure(pause, cpu=True, samples=10**9)",
+        "[bench.measure(pause, cpu=True, samples=1) for _ in range(10**9)]",
+        "bench.run_all_benchmarks('-q --json out.json')",
+    ],
+)
+def test_the_interpreter_can_end_while_a_daemon_thread_measures(run_script, work):
+    outcome = run_script(f"""
+        import threading, time
+        import cuda.bench as bench
+
+        has_begun = threading.Event()
+        def pause(*_):
+            has_begun.set()
+            time.sleep(0.001)
+
+        bench.register(lambda state: state.exec(id)).set_is_cpu_only().set_run_once()
+        bench.register(lambda state: state.exec(pause)).set_is_cpu_only().set_min_samples(10**9)
+        threading.Thread(target=lambda: {work}, daemon=True).start()
+        has_begun.wait()
+    """)
+    assert "Traceback" not in outcome.err
+    assert "json" not in work or statuses() == ["passed"]
+
+
+def test_a_run_leaves_no_progress_line_for_measure_to_draw(run_script):
+    outcome = run_script("""
+        import os
+        import cuda.bench as bench
+
+        screen, terminal = os.openpty()
+        os.dup2(terminal, 2)
+        os.environ["TERM"] = "xterm"
+        bench.register(lambda state: state.exec(id)).set_is_cpu_only()
+        bench.register(lambda state: state.skip()).set_is_cpu_only()
+        bench.run_all_benchmarks("-q --run-once")
+        bench.measure(int, cpu=True)
+        os.write(2, b"$")
+        while b"$" not in (piece := os.read(screen, 1)):
+            os.write(1, piece)
+    """)
+    assert "[1/2]" in outcome.out
+    assert "[2/2]" not in outcome.out
+
+
 def test_a_script_has_the_exit_statuses_of_a_program(run_script):
     run_script(SWEEP, *QUICK, env={"SECOND": "1 / 0"}, status=2)
     run_script(SWEEP, "--timout", "1", status=1)
@@ -142,7 +205,7 @@ def test_a_kernel_shows_the_output_and_outlives_an_interrupt(tmp_path):
         cell = kernel.run(
             "for _ in range(2):\n"
             "    bench.register(slow).set_is_cpu_only()\n"
-            "bench.run_all_benchmarks()"
+            "import sys; bench.run_all_benchmarks(sys.argv)"
         )
         assert not cell.error
         assert "States: 0 passed, 0 skipped, 2 failed." in cell.printed

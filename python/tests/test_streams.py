@@ -32,7 +32,7 @@ def on_gpu(run_script):
 def sweep(on_gpu):
     def run(*parts, arguments=(), **options):
         arguments = ("--json", "out.json", *arguments)
-        on_gpu(*parts, "bench.run_all_benchmarks()", arguments=arguments, **options)
+        on_gpu(*parts, "bench.run_all_benchmarks(sys.argv)", arguments=arguments, **options)
         return harness.states(harness.load())
 
     return run
@@ -212,6 +212,32 @@ def test_kernel_time(sweep):
         env=with_double(),
     )
     assert microseconds(state, "kernel") == approx(30, abs=0.1)
+
+
+def test_every_measurement_is_told_that_its_kernel_time_is_missing(on_gpu):
+    on_gpu("""
+        for _ in range(2):
+            found = bench.measure(lambda: sleep_on(0, 100), kernel_time=True)
+            (warning,) = found.warnings
+            assert found.kernel is None and warning.startswith("The kernel time is missing: ")
+            assert "Later states" not in warning
+    """)
+
+
+@pytest.mark.parametrize(
+    ("standin", "call", "advice"),
+    [
+        (("--event-overhead-us", "3"), "sleep_on(0, 1)", "kernel_time=True leaves that out"),
+        (("--throttle", "0:0:0.5"), "sleep_on(0, 100)", "cooling and clock settings."),
+        (("--throttle", "40:0:0.9", "--noise", "0.3"), "sleep_on(0, 100)", "pass samples="),
+        (("--idle-gap-us", "0"), "(time.sleep(0.0005), sleep_on(0, 10))", "option.graph()"),
+    ],
+)
+def test_measure_gives_advice_in_its_own_terms(on_gpu, standin, call, advice):
+    source = f"import time; print(*bench.measure(lambda: {call}, batch=True).warnings)"
+    told = on_gpu(source, standin=standin).out
+    assert advice in told
+    assert "--" not in told
 
 
 def test_an_exception_behind_the_gate_is_raised_and_frees_the_stream(on_gpu):

@@ -21,9 +21,8 @@ def parameters(function):
     return names, keywords, [each for each in defaults if each != repr(...)]
 
 
-def signature_of(function):
-    """That of its longest overload."""
-    text, _, defaults = max(function.__nb_signature__, key=lambda each: len(each[0]))
+def signature_of(overload):
+    text, _, defaults = overload
     text = re.sub(r"\\=?(\d+)", lambda match: repr(defaults[int(match[1])]), text)
     return ast.parse(text.rpartition(" -> ")[0] + ": ...").body[0]
 
@@ -43,7 +42,8 @@ def check(owner, body, seen):
             assert [base.id for base in declared[name].bases] == bases
             check(real[name], declared[name].body, seen)
         elif hasattr(real[name], "__nb_signature__"):
-            assert parameters(declared[name]) == parameters(signature_of(real[name])), name
+            overloads = [parameters(signature_of(each)) for each in real[name].__nb_signature__]
+            assert parameters(declared[name]) in overloads, name
             seen.append(name)
     return seen
 

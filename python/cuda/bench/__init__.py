@@ -13,6 +13,7 @@ from cuda.bench._nvbench import (
     State,
     StopRunnerLoop,
     Timer,
+    __version__,
     register_criterion,
 )
 from cuda.bench._registry import clear_benchmarks, register
@@ -51,6 +52,7 @@ __all__ = [
     "State",
     "StopRunnerLoop",
     "Timer",
+    "__version__",
     "axis",
     "clear_benchmarks",
     "get_nvbench_cmake_dir",

@@ -1,5 +1,6 @@
 """Times one function, with no benchmark and no report."""
 
+import inspect
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,9 +10,6 @@ from cuda.bench import _nvbench
 
 # The wall time after which a noisy function is left at the precision that it has reached.
 _DEFAULT_MAX_SECONDS = 0.05
-# How two of the engine's warnings begin.
-_NOTHING_RAN = "Nothing seems to have run"
-_TIMED_OUT = "Sampling timed out"
 
 
 @dataclass(frozen=True)
@@ -87,6 +85,8 @@ def measure(
     """
     if not callable(fn):
         raise TypeError(f"measure takes a function, as in measure(lambda: f(x)), not a {type(fn)}.")
+    if inspect.isgeneratorfunction(fn) or inspect.iscoroutinefunction(fn):
+        raise TypeError("A call of a generator or async function runs none of its body.")
     if precision is not None and samples is not None:
         raise ValueError("Give precision or samples, not both.")
     if cpu and (batch or kernel_time or stream is not None):
@@ -98,31 +98,29 @@ def measure(
     for name, value in (("samples", samples), ("max_seconds", max_seconds)):
         if value is not None and not value > 0:
             raise ValueError(f"{name} must be more than 0, but got {value}.")
+    for name, value in (("samples", samples), ("warmup_runs", warmup_runs)):
+        if value is not None and (value < 0 or value % 1 != 0):
+            raise ValueError(f"{name} is a count, but got {value}.")
 
     settings = _nvbench.Benchmark(lambda _: None).set_is_cpu_only(cpu).set_cache(cache)
     settings.set_skip_batched(not batch).set_kernel_time(kernel_time)
-    settings.set_cold_warmup_runs(warmup_runs)
+    settings.set_cold_warmup_runs(int(warmup_runs))
     has_default_length = precision is None and samples is None and max_seconds is None
     if precision is not None:
         settings.set_precision(precision)
     elif samples is not None:
-        settings.set_criterion_param_int64("target-samples", samples)
-        settings.set_min_samples(min(samples, settings.get_min_samples()))
+        settings.set_criterion_param_int64("target-samples", int(samples))
+        settings.set_min_samples(min(int(samples), settings.get_min_samples()))
     elif has_default_length:
         max_seconds = _DEFAULT_MAX_SECONDS
     if max_seconds is not None:
         settings.set_timeout(max(max_seconds, settings.get_timeout()))
 
     (first, *others), doubts = _nvbench.measure_alone(settings, fn, stream, sync, max_seconds)
-    if any(each.startswith(_NOTHING_RAN) for each in doubts):
-        raise _nvbench.NVBenchRuntimeError(
-            "The function ran nothing on the timed stream. If it uses another device, make that "
-            "current; if another stream, pass it as stream=; if no GPU, pass cpu=True."
-        )
     if _nvbench.STRAY_WORK_WARNING in doubts:
         warnings.warn(_nvbench.STRAY_WORK_WARNING, RuntimeWarning, stacklevel=2)
     if has_default_length:  # No precision was promised, and the interval tells what was reached.
-        doubts = [each for each in doubts if not each.startswith(_TIMED_OUT)]
+        doubts = [each for each in doubts if not each.startswith(_nvbench.TIMEOUT_WARNING_START)]
     extras = {each["kind"]: Measurement(**each) for each in others}
     return Measurement(
         **first, warnings=tuple(doubts), batch=extras.get("batch"), kernel=extras.get("kernel")

@@ -3,7 +3,7 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from cuda.bench import _nvbench
 from cuda.bench._registry import Registration, current_registrations, is_interactive
@@ -18,34 +18,43 @@ def _own_arguments() -> list[str]:
     return sys.argv if is_script else []
 
 
-def _command_line(argv: str | Iterable[object] | None) -> list[str]:
-    if argv is None or argv is sys.argv:
+def _command_line(argv: str | Iterable[object]) -> list[str]:
+    if argv is sys.argv:
         argv = _own_arguments()
     words = shlex.split(argv) if isinstance(argv, str) else [str(each) for each in argv]
     has_program = words and (words[0] in _NAMELESS_PROGRAMS or not words[0].startswith("-"))
     return words if has_program else ["python", *words]
 
 
-def _content(name: str) -> bytes:
-    # Without pathlib, which is slow to import.
-    with open(name, "rb") as file:
-        return file.read()
+def _source(name: str) -> bytes:
+    """That of a file, or of a notebook's cell, which only linecache has."""
+    if os.path.isfile(name):
+        with open(name, "rb") as file:  # Without pathlib, which is slow to import.
+            return file.read()
+    linecache = sys.modules.get("linecache")
+    return "".join(linecache.getlines(name)).encode(errors="replace") if linecache else b""
+
+
+def _files_of(fn: object) -> Iterator[str]:
+    """Where `fn` is defined, and what it wraps, as with `partial` or `torch.no_grad`."""
+    if code := getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None):
+        yield code.co_filename
+    if inner := getattr(fn, "func", None) or getattr(fn, "__wrapped__", None):
+        yield from _files_of(inner)
 
 
 def _code(registrations: list[Registration]) -> bytes:
-    """What must not have changed for `--resume`: the extension, and the benchmarks' files."""
-    functions = (getattr(each.fn, "func", each.fn) for each in registrations)
-    names = {each.__code__.co_filename for each in functions if hasattr(each, "__code__")}
-    sources = [_content(name) for name in sorted(names) if os.path.isfile(name)]
-    return b"\0".join([b"%d" % os.path.getsize(_nvbench.__file__), *sources])
+    """What must not have changed for `--resume`: the extension, and the benchmarks' sources."""
+    names = dict.fromkeys(name for each in registrations for name in _files_of(each.fn))
+    return b"\0".join([b"%d" % os.path.getsize(_nvbench.__file__), *map(_source, names)])
 
 
 def run_all_benchmarks(
-    argv: str | Iterable[object] | None = None, *, exit_on_failure: bool | None = None
+    argv: str | Iterable[object] = (), *, exit_on_failure: bool | None = None
 ) -> int:
     """Runs the registered benchmarks under a command line, and returns its exit status.
 
-    `argv` is `sys.argv` by default, or a list or one string, with or without a program's name.
+    `argv` is a list such as `sys.argv`, or one string, with or without a program's name.
     Bad arguments raise `NVBenchRuntimeError`. Ctrl-C writes the finished states to every output,
     and is then raised.
 
