@@ -13,6 +13,8 @@
 
 #include <fmt/format.h>
 
+#include <unistd.h>
+
 namespace nvbench::python {
 namespace {
 
@@ -123,6 +125,22 @@ void keep_traceback(state &current, nb::handle exception) {
   kept.set_string("value", text);
 }
 
+/// A forked child that raises, as `sys.exit` does, ends as it would in a script. Back in the
+/// engine, it would write over its parent's results.
+void call_benchmark(nb::handle function, nb::handle current) {
+  const auto process = getpid();
+  try {
+    function(current);
+  } catch (nb::python_error &error) {
+    if (getpid() == process) {
+      throw;
+    }
+    error.restore();
+    PyErr_Print();
+    _exit(1);
+  }
+}
+
 /// Ends a `State`, however its benchmark ends.
 class state_scope {
 public:
@@ -231,7 +249,7 @@ void run_state(const void *function, state &current) {
   try {
     call_python([&] {
       raise_interrupt();
-      nb::handle{static_cast<const PyObject *>(function)}(scope.object);
+      call_benchmark(static_cast<const PyObject *>(function), scope.object);
     });
   } catch (const stop_runner_loop &) {
     throw;

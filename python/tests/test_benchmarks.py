@@ -7,6 +7,7 @@ import json
 import sys
 import time
 import weakref
+from unittest import mock
 
 import cuda.bench as bench
 import harness
@@ -201,6 +202,12 @@ def test_mistakes_fail_their_state(mistake, complaint):
     failed, passed = run(status=2)
     assert complaint in failed["skip_reason"]
     assert harness.statuses([failed, passed]) == ["failed", "passed"]
+
+
+def test_any_callable_is_a_benchmark():
+    on_cpu(functools.partial(idle))
+    on_cpu(mock.Mock(side_effect=idle, _nvbench_declared=()))
+    assert harness.statuses(run()) == ["passed"] * 2
 
 
 def test_stopping_skips_what_remains():

@@ -82,6 +82,13 @@ def test_sys_exit_in_a_benchmark_writes_the_results_first(run_script):
     assert statuses() == ["passed"]
 
 
+@pytest.mark.parametrize(("ending", "status"), [("sys.exit(7)", 7), ("1 / 0", 1)])
+def test_a_forked_child_ends_without_reporting(run_script, ending, status):
+    fork = f"if os.fork() == 0: {ending}\nassert os.wait()[1] >> 8 == {status}"
+    assert run_script(SWEEP, *QUICK, env={"SECOND": fork}).out.count("States: ") == 1
+    assert statuses() == ["passed"] * 3
+
+
 def test_a_crash_loses_no_finished_state(run_script):
     run_script(SWEEP, *QUICK, env={"SECOND": "os.abort()"}, status=-signal.SIGABRT)
     assert "another build" in run_script(SWEEP + "# edited", *QUICK, "--resume", status=1).err

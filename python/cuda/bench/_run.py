@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from cuda.bench import _nvbench
 from cuda.bench._registry import Registration, current_registrations, is_interactive
@@ -39,7 +40,7 @@ def _files_of(fn: object) -> Iterator[str]:
     """Where `fn` is defined, and what it wraps, as with `partial` or `torch.no_grad`."""
     if code := getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None):
         yield code.co_filename
-    if inner := getattr(fn, "func", None) or getattr(fn, "__wrapped__", None):
+    if inner := fn.func if isinstance(fn, partial) else getattr(fn, "__wrapped__", None):
         yield from _files_of(inner)
 
 
