@@ -161,6 +161,9 @@ int ab(const invocation &call) {
     cli::refuse("{} repeats each state itself, in fresh processes; leave out --repetitions",
                 call.name);
   }
+  if (has_flag(given->passed_on, "--baseline")) {
+    cli::refuse("{} judges the new program against the old one; leave out --baseline", call.name);
+  }
   std::for_each(given->operands.begin(), given->operands.end(), check_program);
   outputs.check_outputs(given->options, given->operands);
 

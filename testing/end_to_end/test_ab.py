@@ -158,6 +158,8 @@ def test_the_time_limit_ends_a_hung_program():
         ((HOST, "."), "is a folder"),
         ((HOST, HOST, "--max-rounds", "2"), "at least 3 rounds"),
         ((HOST, HOST, "-b", "axes"), "no option '-b'"),
+        ((HOST, HOST, "--", "--baseline", "old.json"), "leave out --baseline"),
+        ((HOST, HOST, "--", "--baseline=old.json"), "leave out --baseline"),
     ],
 )
 def test_refusals(arguments, cause):
