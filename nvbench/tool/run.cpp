@@ -5,6 +5,7 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
+#include <nvbench/model/suite_name.hpp>
 #include <nvbench/report/escape.hpp>
 #include <nvbench/report/json.hpp>
 #include <nvbench/report/markdown.hpp>
@@ -123,7 +124,7 @@ void tell_benchmarks_apart(std::vector<report::merge_input> &inputs,
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     for (auto &benchmark : inputs[i].results.run.benchmarks) {
       if (owners[benchmark.name].size() > 1) {
-        benchmark.name = programs[i] + "/" + benchmark.name;
+        benchmark.name = model::suite_name(programs[i], benchmark.name);
       }
     }
   }

@@ -1,6 +1,7 @@
 #include <nvbench/tool/run_local.hpp>
 
 #include <nvbench/cli/text.hpp>
+#include <nvbench/model/suite_name.hpp>
 #include <nvbench/report/escape.hpp>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include <cstdlib>
 #include <deque>
 #include <numeric>
 
@@ -72,6 +74,7 @@ private:
     try {
       // Another process may have finished it meanwhile.
       if (!task.finished_status()) {
+        setenv(model::suite_program_variable, task.program().filename().c_str(), 1);
         m_child = starter.spawn(task.begin(m_device), task.log_file(), task.log_file());
         return tell(task, m_device ? fmt::format("started on device {}", *m_device) : "started");
       }

@@ -14,6 +14,7 @@ from harness import (
     EXACT,
     HOST,
     TOOL,
+    figure,
     finish,
     load,
     refused,
@@ -25,6 +26,7 @@ from harness import (
     states,
     statuses,
 )
+from stored_runs import State, write
 
 RESULT = "out/results.json"
 AWKWARD = "a 'b' \"c\" $(touch d) `touch e` \\ * %a\n#SBATCH --hold"
@@ -77,6 +79,25 @@ def test_a_folders_programs_are_run_and_merged_without_a_gpu():
     assert counts == {"one/axes": 4, "prints": 1, "two/axes": 4, "sleeps": 1}
     assert "States: 10 passed" in outcome.err
     assert "from puts" in "".join(log.read_text() for log in Path("out").rglob("*.log"))
+
+
+def test_a_baseline_gates_each_program_that_shares_a_benchmarks_name():
+    def verdicts(of_states):
+        return [figure(state, "nv/baseline/verdict") for state in of_states]
+
+    two = Path("bin", HOST.name)
+    wrapper("bin/one", "-b", "sleeps")
+    wrapper(two, "-b", "sleeps")
+    # Each call sleeps for 100 us.
+    write(
+        "base.json",
+        ("one/sleeps", [State({"Us": 100}, 1e-7, is_cpu_only=True)]),
+        (f"{two.name}/sleeps", [State({"Us": 100}, 10.0, is_cpu_only=True)]),
+    )
+    gate = ("--baseline", "base.json", "--target-samples", "30")
+    run(*suite("bin/one", two, "--", *gate), status=3)
+    assert verdicts(states(load(RESULT))) == ["SLOW", "FAST"]
+    assert verdicts(run_states(HOST, "-b", "sleeps", *gate)) == ["FAST"]
 
 
 @pytest.mark.parametrize(("chosen", "ids"), [((), [0, 1, 2]), (("-d", "2,1"), [2, 1])])
