@@ -65,6 +65,32 @@ void add_cases_of(const std::vector<benchmark_part> &parts, model::benchmark_rec
   }
 }
 
+/// For each axis of a joined benchmark.
+using value_sets = std::vector<std::set<model::value>>;
+
+value_sets values_of(const model::benchmark_record &part, const model::benchmark_record &joined) {
+  value_sets sets(joined.axes.size());
+  for (std::size_t axis = 0; axis < sets.size(); ++axis) {
+    const auto &own = part.axes[index_of_axis(part, joined.axes[axis])];
+    for (std::size_t position = 0; position < own.size(); ++position) {
+      sets[axis].insert(own.value_at(position));
+    }
+  }
+  return sets;
+}
+
+/// Configurations with other values come from another sweep, and make up for no missing shard.
+std::uint64_t count_within(const value_sets &sweep, const model::benchmark_record &joined,
+                           const std::set<std::uint64_t> &configurations) {
+  const auto is_within = [&](std::uint64_t configuration) {
+    const auto values = model::axis_values(joined, configuration);
+    return std::equal(values.begin(), values.end(), sweep.begin(),
+                      [](const auto &value, const auto &own) { return own.count(value) != 0; });
+  };
+  return static_cast<std::uint64_t>(
+      std::count_if(configurations.begin(), configurations.end(), is_within));
+}
+
 class merger {
 public:
   explicit merger(std::vector<merge_input> inputs)
@@ -176,7 +202,7 @@ private:
     for (const auto &each : filled) {
       planned.insert(each.second);
     }
-    count_unmerged(parts, planned.size(), filled.size());
+    count_unmerged(parts, planned, filled.size());
     joined.planned.reset();
     if (planned.size() != model::configuration_count(joined)) {
       joined.planned.emplace(planned.begin(), planned.end());
@@ -208,17 +234,22 @@ private:
   }
 
   /// A shard knows how large its whole sweep is. So does the merge, for as long as it falls short.
-  void count_unmerged(const std::vector<benchmark_part> &parts, std::uint64_t configurations,
-                      std::uint64_t states) {
-    std::uint64_t whole = 0;
+  void count_unmerged(const std::vector<benchmark_part> &parts,
+                      const std::set<std::uint64_t> &merged, std::uint64_t states) {
+    auto &joined = m_merged.results.run.benchmarks.back();
+    std::map<value_sets, std::uint64_t> sweep_sizes;
     for (const auto &part : parts) {
-      whole = std::max(whole, part.record->unsharded_count);
+      if (const auto whole = part.record->unsharded_count; whole != 0) {
+        auto &size = sweep_sizes[values_of(*part.record, joined)];
+        size = std::max(size, whole);
+      }
     }
-    m_merged.results.run.benchmarks.back().unsharded_count = whole > configurations ? whole : 0;
-    if (whole > configurations) {
-      const auto devices_each = configurations == 0 ? 1 : states / configurations;
-      m_merged.unmerged_states += (whole - configurations) * devices_each;
+    std::uint64_t missing = 0;
+    for (const auto &[sweep, size] : sweep_sizes) {
+      missing = std::max(missing, size - std::min(size, count_within(sweep, joined, merged)));
     }
+    joined.unsharded_count = missing == 0 ? 0 : merged.size() + missing;
+    m_merged.unmerged_states += missing * (merged.empty() ? 1 : states / merged.size());
   }
 
   void conclude() {

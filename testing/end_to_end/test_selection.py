@@ -183,6 +183,12 @@ def test_a_merge_is_partial_until_it_has_every_shard():
     assert merge("out.json", "4.json") == (False, 16, 16)
     assert merge("whole.json", "2.json") == (False, 16, 16)
 
+    # As many states of another sweep do not make up for the missing ones.
+    ran("-b", "grid", "-a", "S=[p,q,r,s]", "--json", "other.json")
+    others = load("other.json")["meta"]["states"]["passed"]
+    assert merge("1.json", "2.json", "3.json", "other.json") == (True, 12 + others, 16 + others)
+    assert merge("out.json", "4.json") == (False, 16 + others, 16 + others)
+
 
 def test_a_shard_needs_no_state_of_its_own_in_the_baseline():
     ran("-b", "grid", "-a", "Size=1", "-a", "S=a", "--json", "base.json")
