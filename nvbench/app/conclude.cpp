@@ -16,8 +16,9 @@ model::results results_of(run::journal &finished, const std::string &why_stopped
           finished.get_counts(), is_partial ? why_stopped : "", finished.get_request().tables};
 }
 
-int conclude(const run::journal &finished, const model::results &results, reporter &outputs) {
+int conclude(run::journal &finished, const model::results &results, reporter &outputs) {
   run::recovery::defer_interrupts();
+  finished.end_attempt();
   outputs.write_results(results);
   if (const auto complaint = report::tailored_results{results}.complaint(); !complaint.empty()) {
     run::tell_user("In --columns, " + complaint);

@@ -12,7 +12,7 @@ model::results results_of(run::journal &finished, const std::string &why_stopped
 
 /// Writes the reports, removes the journal unless it is still needed, and ends recovery. Returns
 /// the exit status.
-int conclude(const run::journal &finished, const model::results &results, reporter &outputs);
+int conclude(run::journal &finished, const model::results &results, reporter &outputs);
 
 /// Where a journal that was not resumed is kept until the new run is whole.
 std::string set_aside_path(const std::string &journal_path);

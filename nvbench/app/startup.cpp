@@ -4,11 +4,11 @@
 
 #include <nvbench/app/conclude.hpp>
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/lost_states.hpp>
 #include <nvbench/main.cuh>
 #include <nvbench/model/host.hpp>
 #include <nvbench/run/process_image.hpp>
 #include <nvbench/run/recovery.hpp>
-#include <nvbench/run/run_states.hpp>
 
 #include <unistd.h>
 
@@ -23,11 +23,8 @@ run::journal *inherited_journal = nullptr;
 void record_fault(const recovery::handoff &handoff, run::journal &finished, reporter &outputs) {
   // The state may have ended just as the watchdog or another thread gave up on it.
   if (handoff.state && handoff.position == finished.get_counts().total()) {
-    auto record = run::blank_record(finished.get_run(), *handoff.state);
-    record.outcome = model::status::failed;
-    record.reason = fmt::format("The benchmark {}.", handoff.what_happened());
-    finished.append(record);
-    outputs.print_outcome(record);
+    fail_lost_state(finished, outputs, *handoff.state,
+                    fmt::format("The benchmark {}.", handoff.what_happened()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <nvbench/app/conclude.hpp>
 #include <nvbench/app/exit_status.hpp>
+#include <nvbench/app/lost_states.hpp>
 #include <nvbench/app/metrics.hpp>
 #include <nvbench/app/open_baseline.hpp>
 #include <nvbench/app/open_journal.hpp>
@@ -13,7 +14,6 @@
 #include <nvbench/measure/machine_state.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/user_flags.hpp>
-#include <nvbench/report/escape.hpp>
 #include <nvbench/run/context.hpp>
 #include <nvbench/run/hang_watchdog.hpp>
 #include <nvbench/run/plan.hpp>
@@ -99,21 +99,6 @@ void note_unread_machine_state(
 #endif
 }
 
-/// A state that kills the process outright, as by using up its memory, does so on every --resume.
-/// The states before it would then never leave the journal.
-void write_files_if_stuck(run::journal &finished, const std::vector<model::planned_state> &plan) {
-  const auto &run = finished.get_run();
-  const auto position = finished.get_counts().total();
-  if (run.contexts.size() < 2 || position == 0 || position >= plan.size() ||
-      run.contexts[run.contexts.size() - 2].first_state != position) {
-    return;
-  }
-  const auto why = fmt::format("Two attempts in a row ended at {}.",
-                               model::short_description(run, plan[position]));
-  run::tell_user(report::one_line(why) + " The finished states go to the output files first.");
-  reporter{finished.get_request(), run}.write_files(results_of(finished, why));
-}
-
 } // namespace
 
 std::vector<model::benchmark_record>
@@ -189,9 +174,6 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
   }
   m_reporter.emplace(m_journal->get_request(), m_journal->get_run());
   arm_recovery();
-  if (!m_was_restarted) {
-    write_files_if_stuck(*m_journal, m_plan);
-  }
 }
 
 sweep::~sweep() {
@@ -231,6 +213,9 @@ void sweep::print_preamble() {
 
 void sweep::run() {
   bool is_journal_on_disk = m_journal->get_file().trouble().empty();
+  if (!m_was_restarted && m_journal->get_run().contexts.size() > 1) {
+    get_past_killing_state(*m_journal, *m_reporter, m_plan);
+  }
   const pacer pace{m_parsed, *m_journal, run::process_image::get().age() - m_start};
   run::run_observer observer;
   observer.on_start = [&](const auto &place, auto position) {

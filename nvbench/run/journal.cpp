@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace nvbench::run {
 
@@ -41,6 +42,7 @@ bool journal::load() {
       break;
     case entry_kind::context: decode(bytes, m_labels, m_run.contexts.emplace_back()); break;
     case entry_kind::baseline: m_baseline = bytes; break;
+    case entry_kind::attempts: m_open_attempts = bytes.at(0); break;
     case entry_kind::label:
       decode(bytes, m_labels, label);
       m_labels.add(model::intern(label));
@@ -73,6 +75,7 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
   m_states_by_benchmark[place.benchmark].push_back(
       {pass * model::configuration_count(benchmark) + place.configuration, offset});
   ++m_counts[record.outcome];
+  m_open_attempts = 0;
 }
 
 void journal::append(const model::state_record &record) {
@@ -98,6 +101,16 @@ void journal::keep_baseline(std::string bytes) {
   m_baseline = std::move(bytes);
   m_file.append(static_cast<char>(entry_kind::baseline) + m_baseline);
 }
+
+void journal::set_open_attempts(char count) {
+  if (std::exchange(m_open_attempts, count) != count) {
+    m_file.append(std::string{static_cast<char>(entry_kind::attempts), count});
+  }
+}
+
+void journal::begin_attempt() { set_open_attempts(static_cast<char>(m_open_attempts + 1)); }
+
+void journal::end_attempt() { set_open_attempts(0); }
 
 void journal::for_each_state(std::size_t benchmark, const model::state_visitor &visit) {
   model::state_record state;

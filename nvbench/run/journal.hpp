@@ -34,6 +34,13 @@ public:
   /// An interrupted run may replace the baseline's own file, so what is needed of it is kept here.
   void keep_baseline(std::string bytes);
 
+  /// Notes that the next state is about to run, in case the process is killed without a word.
+  void begin_attempt();
+  /// Notes that the process is ending in good order. So does appending a state.
+  void end_attempt();
+
+  /// The attempts in a row at the next state that were begun and not ended.
+  [[nodiscard]] int open_attempts() const { return m_open_attempts; }
   [[nodiscard]] const std::string &get_baseline() const { return m_baseline; }
   [[nodiscard]] const model::run_record &get_run() const { return m_run; }
   [[nodiscard]] const model::report_request &get_request() const { return m_request; }
@@ -44,7 +51,16 @@ public:
   void for_each_state(std::size_t benchmark, const model::state_visitor &visit);
 
 private:
-  enum class entry_kind : char { identity, request, run, context, label, state, baseline };
+  enum class entry_kind : char {
+    identity,
+    request,
+    run,
+    context,
+    label,
+    state,
+    baseline,
+    attempts
+  };
 
   struct stored_state {
     /// Its place in its benchmark's sweep.
@@ -54,6 +70,7 @@ private:
 
   template <typename Record>
   std::uint64_t append_entry(entry_kind kind, const Record &record);
+  void set_open_attempts(char count);
   void note_state(const model::state_record &record, std::uint64_t offset);
 
   journal_file m_file;
@@ -61,6 +78,7 @@ private:
   model::report_request m_request;
   std::string m_baseline;
   model::tally m_counts;
+  char m_open_attempts = 0;
   label_numbers m_labels;
   std::vector<std::vector<stored_state>> m_states_by_benchmark;
   std::string m_entry;

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import HOST, finish, load, read_csv, refused, run, start, states
+from harness import HOST, finish, load, read_csv, refused, run, start, states, statuses
 
 OUTPUTS = ("--json", "out.json", "--csv", "out.csv")
 SWEEP = ("-b", "host_fault", "-a", "N=[1:6]", *OUTPUTS)
@@ -80,8 +80,26 @@ def test_a_state_that_kills_every_attempt_does_not_trap_the_finished_ones():
 
     assert "N=4" in stop_at_fourth_state(signal.SIGKILL, *command).err
     assert (numbers_in_results(), load()["meta"]["partial"]) == ([1, 2, 3], True)
+
+
+def test_a_state_that_kills_two_resumed_attempts_fails_and_the_sweep_ends():
+    command = (HOST, *SWEEP, "--resume")
+    for _ in range(3):
+        stop_at_fourth_state(signal.SIGKILL, *command)
+    run(*command, env={"TRAIL": "trail", "SIGNAL_AT": f"4 {signal.SIGKILL}"}, status=2)
+    assert numbers_begun() == [1, 2, 3, 4, 4, 4, 5, 6]
+    found = states(load())
+    assert statuses(found) == ["passed"] * 3 + ["failed"] + ["passed"] * 2
+    assert "killed" in found[3]["skip_reason"]
+    assert not JOURNAL.exists()
+
+
+def test_interrupts_never_count_against_a_state():
+    command = (HOST, *SWEEP, "--resume")
+    for number in (signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGKILL):
+        stop_at_fourth_state(number, *command)
     run(*command)
-    assert (numbers_in_results(), load()["meta"]["partial"]) == ([1, 2, 3, 4, 5, 6], False)
+    assert statuses(states(load())) == ["passed"] * 6
 
 
 def wait_until(condition):
