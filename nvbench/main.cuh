@@ -11,6 +11,7 @@
 
 namespace nvbench::detail {
 
+NVBENCH_API void main_before_hooks();
 NVBENCH_API std::vector<std::string> main_convert_args(int argc, char const *const *argv);
 NVBENCH_API void main_print_preamble(option_parser &parser);
 NVBENCH_API void main_run_benchmarks(option_parser &parser);
@@ -60,6 +61,7 @@ NVBENCH_API int main_report_exception();
 #ifndef NVBENCH_MAIN_INITIALIZE
 #define NVBENCH_MAIN_INITIALIZE(argc, argv)                                                        \
   {                                                                                                \
+    ::nvbench::detail::main_before_hooks();                                                        \
     NVBENCH_MAIN_INITIALIZE_CUSTOM_PRE(argc, argv);                                                \
     {                                                                                              \
       NVBENCH_MAIN_INITIALIZE_CUSTOM_POST(argc, argv);                                             \

@@ -5,14 +5,17 @@
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/app/hosted_main.hpp>
 #include <nvbench/app/information.hpp>
+#include <nvbench/app/output_check.hpp>
 #include <nvbench/app/sweep.hpp>
 #include <nvbench/cli/completion.hpp>
 #include <nvbench/cli/selection.hpp>
 #include <nvbench/model/access.hpp>
 #include <nvbench/model/user_flags.hpp>
+#include <nvbench/run/process_image.hpp>
 #include <nvbench/run/system.hpp>
 
 #include <cuda_runtime_api.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -29,6 +32,9 @@ struct parser_data {
 };
 
 namespace {
+
+/// Set from `main_before_hooks` until the arguments that the hooks leave are known.
+bool was_diverted_for_hooks = false;
 
 std::vector<model::benchmark_record> registered_records() {
   const auto &registered = benchmark_manager::get().get_benchmarks();
@@ -74,6 +80,9 @@ void count_states_by_shard(const parser_data &data) {
 
 /// Returns whether there is a sweep to run. If not, what was asked for has been done.
 bool parse_or_answer(parser_data &data, const std::vector<std::string> &args) {
+  if (std::exchange(was_diverted_for_hooks, false) && !app::mentions_data_on_stdout(args)) {
+    run::restore_stdout();
+  }
   if (cli::asks_to_complete(args)) {
     answer_shell(args);
     return false;
@@ -115,6 +124,14 @@ app::sweep &sweep_of(option_parser &parser) {
 }
 
 } // namespace
+
+void main_before_hooks() {
+  if (run::real_stdout() == STDOUT_FILENO &&
+      app::mentions_data_on_stdout(run::process_image::get().args())) {
+    run::divert_stdout();
+    was_diverted_for_hooks = true;
+  }
+}
 
 std::vector<std::string> main_convert_args(int argc, char const *const *argv) {
   std::vector<std::string> args;

@@ -22,9 +22,13 @@ namespace fs = std::filesystem;
       fmt::format("'{}' cannot be written: {}; choose another path.", path, reason)};
 }
 
+bool names_stdout(std::string_view destination) {
+  return destination == "stdout" || destination == "/dev/stdout" || destination == "/dev/fd/1";
+}
+
 /// A benchmark may change the working folder, so paths are fixed now.
 std::string normalized(const std::string &destination) {
-  if (destination == "/dev/stdout" || destination == "/dev/fd/1") {
+  if (names_stdout(destination)) {
     return "stdout";
   }
   if (destination == "/dev/stderr" || destination == "/dev/fd/2") {
@@ -102,6 +106,21 @@ bool have_same_target(const std::string &a, const std::string &b) {
   std::error_code ignored;
   return !stream_descriptor(a) && !stream_descriptor(b) &&
          fs::weakly_canonical(a, ignored) == fs::weakly_canonical(b, ignored);
+}
+
+bool mentions_data_on_stdout(const std::vector<std::string> &args) {
+  for (std::size_t i = 1; i < args.size(); ++i) {
+    const auto equals = args[i].find('=');
+    const auto flag = args[i].substr(0, equals);
+    const auto value = equals != std::string::npos ? args[i].substr(equals + 1)
+                       : i + 1 < args.size()       ? args[i + 1]
+                                                   : "";
+    if ((flag == "--csv" || flag == "--json" || flag == "--html") &&
+        (value == "-" || names_stdout(value))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 model::report_request plan_outputs(const cli::options &parsed) {

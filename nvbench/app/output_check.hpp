@@ -8,6 +8,9 @@ namespace nvbench::app {
 /// Whether two paths or streams lead to one file.
 bool have_same_target(const std::string &a, const std::string &b);
 
+/// Whether arguments that cannot be parsed yet seem to send anything but Markdown to stdout.
+bool mentions_data_on_stdout(const std::vector<std::string> &args);
+
 /// Works out where the reports and the journal go. It touches no file, and throws `usage_error`
 /// for an output that cannot be written or that another one uses.
 model::report_request plan_outputs(const cli::options &parsed);

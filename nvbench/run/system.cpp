@@ -105,4 +105,11 @@ void divert_stdout() {
   }
 }
 
+void restore_stdout() {
+  if (const int kept = stdout_descriptor.exchange(STDOUT_FILENO); kept != STDOUT_FILENO) {
+    dup2(kept, STDOUT_FILENO);
+    close(kept);
+  }
+}
+
 } // namespace nvbench::run

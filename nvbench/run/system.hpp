@@ -54,4 +54,7 @@ int real_stdout();
 /// `real_stdout` stays valid.
 void divert_stdout();
 
+/// Undoes `divert_stdout`, in a process that has no `model::host`.
+void restore_stdout();
+
 } // namespace nvbench::run

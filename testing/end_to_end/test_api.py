@@ -175,6 +175,17 @@ def test_hooks_run_in_order():
     assert outcome.err.splitlines() == order.split(",")
 
 
+@pytest.mark.parametrize("output", [("--json", "stdout"), ("--json=-",), ("--json", "/dev/stdout")])
+def test_what_a_hook_prints_stays_out_of_data_on_stdout(output):
+    outcome = run(MAINS, *output, "-a", "Kind=[crash,ok]", env={"MAIN": "hooks"}, status=2)
+    assert statuses(states(parse(outcome.out))) == ["failed", "passed"]
+    assert outcome.err.count("pre is ready") == 2
+
+
+def test_a_hook_that_takes_an_output_flag_for_itself_keeps_stdout():
+    assert "a page of its own" in run(MAINS, "--html=-", env={"MAIN": "hooks"}).out
+
+
 def test_a_hooks_exception_reaches_the_custom_catch():
     assert run(MAINS, "--throw", env={"MAIN": "hooks"}, status=42).err.endswith("-post\n-pre\n")
 

@@ -5,7 +5,11 @@
 namespace {
 
 struct announcer {
-  explicit announcer(const char *name) : m_name{name} { std::fprintf(stderr, "+%s\n", name); }
+  explicit announcer(const char *name) : m_name{name} {
+    std::fprintf(stderr, "+%s\n", name);
+    std::printf("%s is ready\n", name);
+    std::fflush(stdout);
+  }
   announcer(const announcer &) = delete;
   announcer &operator=(const announcer &) = delete;
   ~announcer() { std::fprintf(stderr, "-%s\n", m_name); }
@@ -63,6 +67,10 @@ void take_own_options(std::vector<std::string> &args) {
   }
   if (const auto found = std::find(args.begin(), args.end(), "--rmm_mode"); found != args.end()) {
     args.erase(found, found + 2);
+  }
+  if (const auto found = std::find(args.begin(), args.end(), "--html=-"); found != args.end()) {
+    args.erase(found);
+    std::puts("a page of its own");
   }
 }
 
