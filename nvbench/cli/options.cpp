@@ -144,7 +144,9 @@ private:
     const auto name = word.substr(0, word.find('='));
     const auto bare = name.substr(std::min(name.find_first_not_of('-'), name.size()));
     // Any single letter is one edit from `-h`, which is no hint.
-    auto hint = bare.size() > 2 ? model::suggest("--" + bare, m_names) : "";
+    // A bare word is likelier a benchmark's name than a flag with two mistakes.
+    const bool may_be_flag = is_flag ? bare.size() > 2 : is_among("--" + bare, m_names);
+    auto hint = may_be_flag ? model::suggest("--" + bare, m_names) : "";
     if (hint.empty() || hint.back() != '?') {
       hint = is_flag ? "--help lists the options"
                      : "put -b before a benchmark's name or -a before an axis, and quote spaces";

@@ -169,6 +169,11 @@ def test_summaries_can_be_read_after_exec():
     assert [figure(state, "batch") for state in found] == pytest.approx([10e-6] * 4)
 
 
+def test_a_bare_word_is_taken_for_a_benchmark_unless_it_is_a_flags_name():
+    assert "put -b before" in refused(HOST, "sum")
+    assert "did you mean '--list'?" in refused(HOST, "list")
+
+
 def test_hooks_run_in_order():
     outcome = run(MAINS, "--rmm_mode", "pool", "-q", env={"MAIN": "hooks"})
     order = "+pre,+post,argv,args,parse_pre,parse_post 1,finalize_pre,-post,finalize_post,-pre"
