@@ -2,12 +2,34 @@
 
 #include <nvbench/app/exit_status.hpp>
 #include <nvbench/compare/baseline.hpp>
+#include <nvbench/report/escape.hpp>
 #include <nvbench/report/tailored_results.hpp>
 #include <nvbench/run/recovery.hpp>
 
 #include <unistd.h>
 
 namespace nvbench::app {
+namespace {
+
+/// They count as passed, so nothing else at the end of a log explains the exit status. Returns
+/// whether there are any.
+bool tell_of_slow_states(const model::results &results) {
+  std::uint64_t count = 0;
+  std::string first;
+  results.for_every_state([&](const model::state_record &state) {
+    if (compare::is_slower_than_baseline(state) && count++ == 0) {
+      first = model::short_description(*results.run, state.place);
+    }
+  });
+  if (count != 0) {
+    run::tell_user(
+        report::one_line(fmt::format("SLOW against the baseline: {}{}.", first,
+                                     count > 1 ? fmt::format(" and {} more", count - 1) : "")));
+  }
+  return count != 0;
+}
+
+} // namespace
 
 model::results results_of(run::journal &finished, const std::string &why_stopped) {
   const bool is_partial = finished.get_counts().total() < finished.get_run().planned_states;
@@ -26,11 +48,7 @@ int conclude(run::journal &finished, const model::results &results, reporter &ou
 
   const auto &request = finished.get_request();
   const bool is_partial = !results.partial_reason.empty();
-  bool is_slower = false;
-  if (!finished.get_baseline().empty() && !request.allows_slowdowns) {
-    results.for_every_state(
-        [&](const auto &state) { is_slower |= compare::is_slower_than_baseline(state); });
-  }
+  const bool is_slower = !finished.get_baseline().empty() && tell_of_slow_states(results);
   if (!request.journal.empty()) {
     if (is_partial || outputs.has_lost_report()) {
       run::tell_user(fmt::format("The finished states are kept in '{}'; the same command with "
@@ -52,7 +70,7 @@ int conclude(run::journal &finished, const model::results &results, reporter &ou
   if (is_partial || has_failures) {
     return exit_status::state_failed;
   }
-  return is_slower ? exit_status::slower : exit_status::success;
+  return is_slower && !request.allows_slowdowns ? exit_status::slower : exit_status::success;
 }
 
 std::string set_aside_path(const std::string &journal_path) { return journal_path + ".old"; }

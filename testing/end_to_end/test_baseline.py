@@ -72,6 +72,14 @@ def test_the_threshold_and_no_fail():
     assert verdict(*run_states(*device(55), *BASELINE, "--baseline-threshold", "20")) == "SAME"
 
 
+def test_even_a_quiet_run_says_which_states_are_slow():
+    sweep = ("-q", "-a", "N=[1:3]", "--json", "base.json")
+    run(*device(50), *sweep)
+    assert "SLOW" not in run(*device(50), *sweep, *BASELINE).err
+    outcome = run(*device(55), *sweep, *BASELINE, status=3)
+    assert outcome.err.endswith("SLOW against the baseline: plain [Device=0 N=1] and 2 more.\n")
+
+
 def test_new_states_and_another_method_are_pointed_out():
     run(*device(50), "--json", "base.json")
     outcome = run(*device(50), *BASELINE, "-a", "N=1,2", "--cache", "warm")

@@ -96,6 +96,15 @@ def test_a_sweep_has_its_table_charts_and_samples():
 
 
 @needs_browser
+def test_states_that_are_slower_than_the_baseline_are_counted_at_the_top():
+    sweep = (DEVICE, "-b", "plain", "-a", "N=[1:2]")
+    run(*standin(*EXACT, "--kernel-us", 50), *sweep, "--json", "base.json")
+    gate = ("--baseline", "base.json", "--html", "out.html")
+    run(*standin(*EXACT, "--kernel-us", 60), *sweep, *gate, status=3)
+    assert in_browser('found.chips = texts(".chip");')["chips"][:2] == ["2 SLOW", "2 passed"]
+
+
+@needs_browser
 def test_users_text_stays_text_and_problems_are_shown():
     text = b"</script><!--<script><img src=x onerror=console.log(1)><b>&amp;\xff"
     sweep = (

@@ -25,7 +25,12 @@ function prepare(benchmark) {
 
 function statusChips(states) {
   const count = (status) => states.filter((state) => state.status === status).length;
+  const isSlow = ({ benchmark, cells }) =>
+    benchmark.columns.some(
+      ({ tag, index }) => tag === "nv/baseline/verdict" && cells?.[index] === "SLOW",
+    );
   return countChips([
+    [states.filter(isSlow).length, "SLOW", "bad"],
     [count("passed"), "passed", "good"],
     [count("skipped"), "skipped", "faint"],
     [count("failed"), "failed", "bad"],
