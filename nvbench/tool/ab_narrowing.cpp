@@ -1,6 +1,7 @@
 #include <nvbench/tool/ab_narrowing.hpp>
 
 #include <nvbench/cli/text.hpp>
+#include <nvbench/tool/command.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -80,11 +81,6 @@ std::optional<std::string> selector_at(const std::vector<std::string> &args, std
 }
 
 } // namespace
-
-bool has_flag(const std::vector<std::string> &args, std::string_view flag) {
-  return std::any_of(args.begin(), args.end(),
-                     [&](std::string_view word) { return word.substr(0, word.find('=')) == flag; });
-}
 
 std::vector<std::string> narrowed_arguments(const std::vector<std::string> &args,
                                             const model::run_record &reference,

@@ -8,9 +8,6 @@
 
 namespace nvbench::tool {
 
-/// Whether `args` hold `flag`, alone or with `=` and a value.
-bool has_flag(const std::vector<std::string> &args, std::string_view flag);
-
 /// `args` with the `-b` and `-a` flags added that skip most states but the `undecided` ones. It
 /// writes only what NVBench's parser reads as ours does. `reference` and `candidate` are runs of
 /// `args`, and `undecided` is not empty.

@@ -54,6 +54,11 @@ cli::flag output_flag(model::output_format format, std::string help) {
           }};
 }
 
+bool has_flag(const std::vector<std::string> &args, std::string_view flag) {
+  return std::any_of(args.begin(), args.end(),
+                     [&](std::string_view word) { return word.substr(0, word.find('=')) == flag; });
+}
+
 const std::string &only_file(const invocation &call, const arguments &given) {
   if (given.operands.empty()) {
     cli::refuse("{} needs a JSON result; name its file", call.name);

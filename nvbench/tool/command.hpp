@@ -41,6 +41,9 @@ std::optional<arguments> read_arguments(const invocation &call, syntax accepted)
 /// `--output` or `-o`, which sets the one output of the options.
 cli::flag output_flag(model::output_format format, std::string help);
 
+/// Whether `args` hold `flag`, alone or with `=` and a value.
+bool has_flag(const std::vector<std::string> &args, std::string_view flag);
+
 /// The one operand of a command that takes one file.
 const std::string &only_file(const invocation &call, const arguments &given);
 

@@ -5,15 +5,10 @@
 #include <nvbench/cli/refusal.hpp>
 #include <nvbench/cli/text.hpp>
 #include <nvbench/cli/units.hpp>
-#include <nvbench/model/suite_name.hpp>
-#include <nvbench/report/escape.hpp>
-#include <nvbench/report/json.hpp>
-#include <nvbench/report/markdown.hpp>
-#include <nvbench/report/merge.hpp>
 #include <nvbench/tool/run_local.hpp>
+#include <nvbench/tool/run_merge.hpp>
 #include <nvbench/tool/run_slurm.hpp>
 
-#include <map>
 #include <set>
 
 namespace nvbench::tool {
@@ -103,43 +98,12 @@ void check_request(const invocation &call, const run_request &asked, const argum
       reserved.insert(each.names.begin(), each.names.end());
     }
   }
-  for (const auto &word : given.passed_on) {
-    if (const auto name = word.substr(0, word.find('=')); reserved.count(name) != 0) {
+  for (const auto &name : reserved) {
+    if (has_flag(given.passed_on, name)) {
       cli::refuse("{} chooses each process's share, GPU and output, so {} cannot follow the --; "
                   "nvbench show writes other formats",
                   call.name, name);
     }
-  }
-}
-
-/// A merge would take two programs' benchmarks of one name for the same, and drop states.
-void tell_benchmarks_apart(std::vector<report::merge_input> &inputs,
-                           const std::vector<std::string> &programs) {
-  std::map<std::string, std::set<std::string>> owners;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    for (const auto &benchmark : inputs[i].results.run.benchmarks) {
-      owners[benchmark.name].insert(programs[i]);
-    }
-  }
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    for (auto &benchmark : inputs[i].results.run.benchmarks) {
-      if (owners[benchmark.name].size() > 1) {
-        benchmark.name = model::suite_name(programs[i], benchmark.name);
-      }
-    }
-  }
-}
-
-void note_mixed_devices(const model::run_record &run) {
-  std::set<std::string> models;
-  for (const auto &benchmark : run.benchmarks) {
-    for (const int id : model::device_ids(benchmark)) {
-      models.insert(model::device_name(run, id));
-    }
-  }
-  if (models.size() > 1) {
-    run::tell_user(
-        "The shards ran on different models of GPU, and each state on only one of them.");
   }
 }
 
@@ -150,50 +114,6 @@ int suite_status(const std::vector<suite_task> &tasks) {
     statuses.insert(task.finished_status().value_or(exits::state_failed));
   }
   return statuses.count(exits::state_failed) != 0 ? exits::state_failed : *statuses.rbegin();
-}
-
-void merge_suite(const suite &whole, const std::vector<suite_task> &tasks) {
-  std::vector<report::merge_input> inputs;
-  std::vector<std::string> programs;
-  std::vector<const suite_task *> unfinished;
-  for (const auto &task : tasks) {
-    if (task.has_result()) {
-      inputs.push_back({task.result_file(), read_input(task.result_file())});
-      programs.push_back(task.program().filename());
-    }
-    if (!task.finished_status()) {
-      unfinished.push_back(&task);
-    }
-  }
-  const std::string destination = whole.folder / "results.json";
-  auto why_partial =
-      unfinished.empty()
-          ? ""
-          : fmt::format("{} of {} runs did not finish; the first is {}, whose log is '{}'.",
-                        unfinished.size(), tasks.size(), unfinished[0]->name(),
-                        unfinished[0]->log_file());
-  if (inputs.empty()) {
-    return run::tell_user(report::one_line(why_partial + " There is nothing to merge."));
-  }
-  tell_benchmarks_apart(inputs, programs);
-  auto merged = report::merge_results(std::move(inputs)).results;
-  if (unfinished.empty() && merged.view().counts.total() == 0) {
-    // With the empty results gone, the folder takes a corrected command.
-    for (const auto &task : tasks) {
-      std::filesystem::remove(task.result_file());
-    }
-    cli::refuse("No program has a state to run; check the filters after the --");
-  }
-  why_partial = unfinished.empty() ? merged.partial_reason : why_partial;
-  merged.partial_reason = why_partial;
-  write_text(destination, [&](auto &out) { report::write_json(out, merged.view()); });
-  std::for_each(merged.notes.begin(), merged.notes.end(), run::tell_user);
-  note_mixed_devices(merged.run);
-  // A path in the reason is to be read as it is, not as Markdown.
-  merged.partial_reason.clear();
-  run::tell_user(report::one_line(fmt::format("{} {}{}The result is '{}'.",
-                                              report::closing_line(merged.view()), why_partial,
-                                              why_partial.empty() ? "" : " ", destination)));
 }
 
 std::vector<int> chosen_devices(const process_starter &starter, const suite &whole,
