@@ -1,5 +1,3 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 function(nvbench_add_test_program name)
   list(TRANSFORM ARGN PREPEND programs/)
   add_executable(nvbench.test.${name} ${ARGN})
@@ -19,13 +17,4 @@ nvbench_add_test_program(mains mains.cpp)
 nvbench_add_test_program(sweeps sweeps.cpp)
 nvbench_add_test_program(set_up set_up.cpp)
 
-file(GLOB test_files CONFIGURE_DEPENDS test_*.py)
-foreach(file IN LISTS test_files)
-  cmake_path(GET file STEM name)
-  string(REGEX REPLACE "^test_" "end_to_end." name "${name}")
-  add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider "${file}")
-  set_tests_properties(${name} PROPERTIES
-    LABELS end_to_end
-    TIMEOUT 600
-    ENVIRONMENT "${environment}")
-endforeach()
+nvbench_add_pytests(end_to_end TIMEOUT 600)

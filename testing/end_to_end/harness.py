@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,6 +87,24 @@ def finish(process, status=0):
 
 def run(*command, status=0, **options):
     return finish(start(*command, **options), status)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def trail():
+    """The lines that programs have left in the file `trail`, if the variable TRAIL named it."""
+    return Path("trail").read_text().splitlines() if Path("trail").exists() else []
+
+
+def script(path, body):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(f"#!/bin/sh\n{body}\n")
+    Path(path).chmod(0o755)
 
 
 def standin(*options):

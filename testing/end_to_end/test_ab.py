@@ -7,7 +7,18 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import DEVICE, EXACT, HOST, finish, refused, run, skip_without_cuda, standin, start
+from harness import (
+    DEVICE,
+    EXACT,
+    HOST,
+    finish,
+    refused,
+    run,
+    script,
+    skip_without_cuda,
+    standin,
+    start,
+)
 from stored_runs import TOOL, compared, verdicts
 
 SWEEP = ("--", "-b", "plain", "--no-batch")
@@ -21,11 +32,10 @@ def _leaves_no_temporary_files(tmp_path_factory, monkeypatch):
     assert list(folder.iterdir()) == []
 
 
-def script(name, body):
+def logging_script(name, body):
     """It gets `$result` to write, and logs its other arguments in `calls`, which `$call` counts."""
     log = f'result=$2; shift 2; echo "{name} $*" >> calls; call=$(wc -l < calls)'
-    Path(name).write_text(f"#!/bin/sh\n{log}\n{body}\n")
-    Path(name).chmod(0o755)
+    script(name, f"{log}\n{body}")
     return name
 
 
@@ -35,7 +45,7 @@ def build(name, kernel_us="100", before=""):
         f'--no-sleep --idle-gap-us 1e12 --noise 0.02 --seed "$call" --kernel-us $(({kernel_us}))'
     )
     program = f'"{standin()[0]}" {model} -- "{DEVICE}" --json "$result" "$@"'
-    return script(name, f"{before}\nexec {program}")
+    return logging_script(name, f"{before}\nexec {program}")
 
 
 def ab(*arguments, **options):
@@ -86,7 +96,7 @@ END"""
 
 
 def unsteady(name, before=""):
-    return script(
+    return logging_script(
         name, before + UNSTEADY.format(python=sys.executable, folder=Path(__file__).parent)
     )
 
@@ -121,7 +131,7 @@ def test_a_program_that_takes_no_selection_runs_whole():
     ],
 )
 def test_a_failing_program_is_reported_with_its_cause(body, cause):
-    assert cause in run(TOOL, "ab", build("old"), script("new", body), *SWEEP, status=2).err
+    assert cause in run(TOOL, "ab", build("old"), logging_script("new", body), *SWEEP, status=2).err
 
 
 def test_a_failed_state_is_reported():
@@ -146,7 +156,7 @@ def test_an_interrupt_ends_the_program_and_reports_what_is_known():
 
 
 def test_the_time_limit_ends_a_hung_program():
-    hung = script("hung", "sleep 100")
+    hung = logging_script("hung", "sleep 100")
     assert "--max-time" in run(TOOL, "ab", hung, hung, "--max-time", "100ms", status=1).err
 
 

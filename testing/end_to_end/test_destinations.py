@@ -7,7 +7,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import HOST, finish, load, parse, read_csv, refused, run, start, starves_tsan, states
+from harness import (
+    HOST,
+    finish,
+    load,
+    parse,
+    read_csv,
+    refused,
+    run,
+    start,
+    starves_tsan,
+    states,
+    trail,
+)
 
 SWEEP = (HOST, "-b", "axes")
 
@@ -168,4 +180,4 @@ def test_a_closed_standard_stream_loses_no_file(stream, quiet, status):
 
 def test_a_run_ends_when_its_only_output_is_closed():
     run_into_closed_pipe(HOST, "-b", "host_fault", "-a", "N=[1:100]")
-    assert len(Path("trail").read_text().splitlines()) == 1
+    assert len(trail()) == 1

@@ -17,15 +17,12 @@ from harness import (
     starves_tsan,
     states,
     statuses,
+    trail,
 )
 
 HOST_FAULT = (HOST, "-b", "host_fault")
 DEVICE_FAULT = (*standin(*EXACT), DEVICE, "-b", "device_fault")
 TRAIL = {"TRAIL": "trail"}
-
-
-def trail():
-    return Path("trail").read_text().splitlines()
 
 
 def check_only_the_middle_state_fails(command, kind, cause):

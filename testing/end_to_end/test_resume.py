@@ -10,7 +10,19 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import HOST, finish, load, read_csv, refused, run, start, states, statuses
+from harness import (
+    HOST,
+    finish,
+    load,
+    read_csv,
+    refused,
+    run,
+    start,
+    states,
+    statuses,
+    trail,
+    wait_until,
+)
 
 OUTPUTS = ("--json", "out.json", "--csv", "out.csv")
 SWEEP = ("-b", "host_fault", "-a", "N=[1:6]", *OUTPUTS)
@@ -31,8 +43,7 @@ def numbers_in_results():
 
 
 def numbers_begun():
-    lines = Path("trail").read_text().splitlines() if Path("trail").exists() else []
-    return [int(line.split(" N=")[1].split()[0]) for line in lines]
+    return [int(line.split(" N=")[1].split()[0]) for line in trail()]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
@@ -100,13 +111,6 @@ def test_interrupts_never_count_against_a_state():
         stop_at_fourth_state(number, *command)
     run(*command)
     assert statuses(states(load())) == ["passed"] * 6
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_an_interrupt_writes_the_files_while_nobody_reads_the_log():

@@ -16,6 +16,7 @@ from harness import (
     standin,
     statuses,
     summary,
+    trail,
 )
 
 PROGRAM = BIN / "nvbench.test.set_up"
@@ -27,19 +28,15 @@ ON_DEVICES = (
 )
 
 
-def trail():
-    return " ".join(Path("trail").read_text().splitlines())
-
-
 def test_an_input_is_shared_and_freed_before_its_replacement_is_made():
     found = run_states(*INPUTS, "-b", "counted", env=TRACED)
     assert [figure(state, "input") for state in found[:4]] == ["data1", "data1", "data2", "data2"]
-    assert trail() == "+library +data1 -data1 +data2 -data2 -library"
+    assert " ".join(trail()) == "+library +data1 -data1 +data2 -data2 -library"
 
 
 def test_an_input_does_not_pass_from_one_benchmark_to_the_next():
     run(PROGRAM, "-a", "N=1", "-b", "inputs", "-b", "inputs", env=TRACED)
-    assert trail() == "+library +data1 -data1 +data1 -data1 -library"
+    assert " ".join(trail()) == "+library +data1 -data1 +data1 -data1 -library"
 
 
 def test_listing_sets_nothing_up():
@@ -51,7 +48,7 @@ def test_set_up_is_repeated_after_a_crash():
     found = run_states(*INPUTS, "--fault", "crash", "--seed", "9", env=TRACED, status=2)
     assert statuses(found) == ["failed", "passed", "passed", "passed"]
     assert figure(found[-1], "seed") == 9
-    assert trail() == "+library +data1 +library +data1 -data1 +data2 -data2 -library"
+    assert " ".join(trail()) == "+library +data1 +library +data1 -data1 +data2 -data2 -library"
     assert load()["meta"]["context"]["flags"]["seed"] == 9
 
 
@@ -59,7 +56,7 @@ def test_a_fixture_that_throws_is_tried_once_and_fails_every_state():
     found = run_states(*INPUTS, "--fault", "process", env=TRACED, status=2)
     assert statuses(found) == ["failed"] * 4
     assert all(s["skip_reason"].endswith("library could not be set up: no licence") for s in found)
-    assert trail() == "+library"
+    assert " ".join(trail()) == "+library"
 
 
 def test_a_factory_that_throws_fails_only_the_states_that_need_it():
@@ -72,7 +69,7 @@ def test_each_used_device_has_its_own_fixture_and_inputs():
     found = run_states(*ON_DEVICES, env=TRACED)
     assert [state["device"] for state in found] == [0] * 6 + [2] * 6
     assert all(figure(s, "pool") == figure(s, "input") == s["device"] for s in found)
-    assert trail() == "+library +pool0 +pool2 -pool2 -pool0 -library"
+    assert " ".join(trail()) == "+library +pool0 +pool2 -pool2 -pool0 -library"
     counts = json.loads(Path("counts.json").read_text())
     # Blocks are 10 GiB: two pools, and one input at a time.
     assert counts["peak_device_bytes"] // (10 << 30) == 3

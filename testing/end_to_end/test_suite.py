@@ -5,7 +5,6 @@ import os
 import shlex
 import signal
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -20,22 +19,19 @@ from harness import (
     refused,
     run,
     run_states,
+    script,
     skip_without_cuda,
     standin,
     start,
     states,
     statuses,
+    trail,
+    wait_until,
 )
 from stored_runs import State, write
 
 RESULT = "out/results.json"
 AWKWARD = "a 'b' \"c\" $(touch d) `touch e` \\ * %a\n#SBATCH --hold"
-
-
-def script(path, body):
-    Path(path).parent.mkdir(exist_ok=True)
-    Path(path).write_text(f"#!/bin/sh\n{body}\n")
-    Path(path).chmod(0o755)
 
 
 def wrapper(path, *words):
@@ -50,17 +46,6 @@ def names(document):
     return sorted(
         (each["name"], state["name"]) for each in document["benchmarks"] for state in each["states"]
     )
-
-
-def trail():
-    return Path("trail").read_text().splitlines() if Path("trail").exists() else []
-
-
-def wait_for_trail(lines):
-    deadline = time.monotonic() + 60
-    while len(trail()) < lines:
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.fixture(autouse=True)
@@ -164,7 +149,7 @@ def test_an_interrupt_is_passed_on_and_the_same_command_resumes(number):
     command = suite(HOST, "--", "-b", "host_fault", "-a", "N=[1:3]")
     # The signal 0 does nothing, so the program waits in its second state.
     process = start(*command, env={"SIGNAL_AT": "2 0"})
-    wait_for_trail(2)
+    wait_until(lambda: len(trail()) >= 2)
     assert "another process" in run(*command, status=2).err
     process.send_signal(number)
     finish(process, 128 + number)
@@ -264,7 +249,7 @@ def test_slurms_refusal_is_passed_on():
 def test_an_interrupt_cancels_the_slurm_job(slurm):
     command = suite(HOST, "--slurm", "--shards", "1", "--", "-b", "host_fault", "-a", "Kind=hang")
     process = start(*command)
-    wait_for_trail(1)
+    wait_until(lambda: len(trail()) >= 1)
     process.send_signal(signal.SIGINT)
     assert "is cancelled" in finish(process, 130).err
     if slurm == "real":
