@@ -54,12 +54,20 @@ struct prepended_to_each<T, type_list<Rows...>> {
   using type = type_list<decltype(prepend(Rows{}))...>;
 };
 
+template <typename... Ts>
+constexpr bool is_type_list(const type_list<Ts...> *) {
+  return true;
+}
+constexpr bool is_type_list(const void *) { return false; }
+
 template <typename Lists>
 struct product {
   using type = type_list<type_list<>>;
 };
 template <typename First, typename... Rest>
 struct product<type_list<First, Rest...>> {
+  static_assert(::nvbench::detail::is_type_list(static_cast<First *>(nullptr)),
+                "Each type axis must be a list, as nvbench::type_list<int, float>.");
   using rows = typename product<type_list<Rest...>>::type;
   template <typename... Ts>
   static joined<typename prepended_to_each<Ts, rows>::type...> expand(type_list<Ts...>);

@@ -76,3 +76,12 @@ def test_the_first_error_for_a_misused_exec_is_a_sentence(arguments, sentence):
         void benchmark(state &s) {{ s.exec({arguments}); }}"""
     output = check_syntax(source, "-DNVBENCH_LEAN_HEADERS", status=1)
     assert sentence in next(line for line in output.splitlines() if "error" in line)
+
+
+def test_the_first_error_for_a_type_axis_that_is_no_list_is_a_sentence():
+    source = """
+        #include <nvbench/nvbench.cuh>
+        template <typename T> void benchmark(nvbench::state &, nvbench::type_list<T>) {}
+        NVBENCH_BENCH_TYPES(benchmark, NVBENCH_TYPE_AXES(int, float));"""
+    output = check_syntax(source, "-DNVBENCH_LEAN_HEADERS", status=1)
+    assert "must be a list" in next(line for line in output.splitlines() if "error" in line)
