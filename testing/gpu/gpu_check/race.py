@@ -29,7 +29,9 @@ class Entrant:
     state_seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     def spreads(self, kind: str) -> dict[str, float]:
-        return {name: stdev(each) / fmean(each) for name, each in self.means[kind].items()}
+        """Of the states that show one: in a few runs, all means may land on one timer step."""
+        means = self.means[kind].items()
+        return {name: stdev(each) / fmean(each) for name, each in means if len(set(each)) > 1}
 
 
 def _run_sweep(runner: Runner, program: str, flags: str, entrant: Entrant) -> None:
@@ -37,9 +39,9 @@ def _run_sweep(runner: Runner, program: str, flags: str, entrant: Entrant) -> No
         path = Path(folder, "result.json")
         started = time.monotonic()
         finished = runner.run_on_device(program, f"--quiet --devices 0 --json {path} {flags}")
-        entrant.wall_seconds.append(time.monotonic() - started)
         if finished.returncode != 0:
             raise StepError(f"{program} {flags}: status {finished.returncode}; see log.txt")
+        entrant.wall_seconds.append(time.monotonic() - started)
         benchmarks = json.loads(path.read_text(encoding="utf-8"))["benchmarks"]
     for benchmark in benchmarks:
         for state in benchmark["states"]:
@@ -65,7 +67,7 @@ def judge(report: Report, rival: str, aim: float, ours: Entrant, theirs: Entrant
     if len(theirs.wall_seconds) < 2:
         return
     for kind in KINDS:
-        if theirs.means[kind]:
+        if ours.spreads(kind) and theirs.spreads(kind):
             # Spreads of ten runs scatter by a quarter, so single states cannot be judged.
             typical = [geometric_mean(each.spreads(kind).values()) for each in (ours, theirs)]
             worst = [max(each.spreads(kind).values()) for each in (ours, theirs)]
@@ -90,10 +92,16 @@ def nvbench(runner: Runner, report: Report) -> None:
     }
     entrants = {label: Entrant() for label in commands}
     report.readings["race"] = {label: vars(entrant) for label, entrant in entrants.items()}
-    for _ in range(runner.rounds):
+    for finished_rounds in range(runner.rounds):
         started = time.monotonic()
-        for label, (program, flags) in commands.items():
-            _run_sweep(runner, program, flags, entrants[label])
+        try:
+            for label, (program, flags) in commands.items():
+                _run_sweep(runner, program, flags, entrants[label])
+        except StepError as error:
+            if finished_rounds == 0:
+                raise
+            report.require(f"round {finished_rounds + 1} ended early", str(error), False)
+            break
         report.save()
         if 1.05 * (time.monotonic() - started) > runner.deadline - time.monotonic():
             break
