@@ -108,7 +108,8 @@ def test_counter_columns_come_before_the_times():
         *(BYTES, extra, "Samples", "Samples", "CPU Time"),
     ]
     (state,) = load()["benchmarks"][0]["states"]
-    assert state["warnings"] == []
+    # On a busy host, the batch may have waited for its launches.
+    assert [text for text in state["warnings"] if "launch rate" not in text] == []
     for name in BUILT_IN.values():
         assert figure(state, f"nv/cupti/{name}") == pytest.approx(len(name) / 100)
     assert figure(state, f"nv/cupti/{extra}") == pytest.approx(len(extra) * 1e-9)

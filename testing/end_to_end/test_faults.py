@@ -100,7 +100,7 @@ def test_a_fault_on_the_device(kind, cause):
     [("reset", ""), ("handled_error", "cudaErrorMemoryAllocation"), ("counters", "CUPTI")],
 )
 def test_what_is_no_fault_on_the_device(kind, warning):
-    found = run_states(*DEVICE_FAULT, "-a", f"Kind=[none,{kind},none]")
+    found = run_states(*DEVICE_FAULT, "-a", f"Kind=[none,{kind},none]", "--no-batch")
     assert [state["measurements"]["cold"]["mean"] for state in found] == pytest.approx([10e-6] * 3)
     assert [len(state["warnings"]) for state in found] == [0, bool(warning), 0]
     assert warning in "".join(found[1]["warnings"])

@@ -58,7 +58,7 @@ def test_what_cannot_be_captured_says_why_once_and_keeps_its_timings(arguments, 
 @pytest.mark.parametrize(("microseconds", "is_near"), [(2, True), (4, False)])
 def test_a_time_near_the_floor_is_noted(benchmark, microseconds, is_near):
     model = (*EXACT, "--event-overhead-us", 3, "--kernel-us", microseconds)
-    (state,) = measure("-b", benchmark, model=model)
+    (state,) = measure("-b", benchmark, "--no-batch", model=model)
     assert figure(state, "nv/cold/time/gpu/floor") == pytest.approx(3e-6, rel=1e-3)
     assert [text[:31] for text in state["warnings"]] == [
         "GPU Time is near the 3.00 us of"

@@ -22,7 +22,7 @@ from harness import (
 pytestmark = pytest.mark.skipif(not has_feature("HAS_NVML"), reason="the build has no NVML")
 
 NVML = DOUBLES / "libnvidia-ml.so.1"
-PLAIN = (DEVICE, "-b", "plain", "--json", "out.json")
+PLAIN = (DEVICE, "-b", "plain", "--no-batch", "--json", "out.json")
 NOTE = "are not recorded"
 
 
