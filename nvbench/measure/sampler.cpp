@@ -65,9 +65,11 @@ bool keep(block_source &source, const block &taken, bool is_throttled, const sam
   return is_met;
 }
 
-bool has_timed_out(const sampling_rules &rules, double seconds, std::size_t samples) {
+bool has_timed_out(const block_source &source, const sampling_rules &rules, double seconds,
+                   std::size_t samples) {
   return (!rules.is_budgeted && seconds >= rules.timeout) ||
-         (rules.enough_seconds && seconds >= *rules.enough_seconds && samples >= rules.min_samples);
+         (rules.enough_seconds && seconds >= *rules.enough_seconds &&
+          has_minimum(source, rules, samples));
 }
 
 model::stop_reason sample_until_stopped(block_source &source, const sampling_rules &rules,
@@ -115,7 +117,7 @@ model::stop_reason sample_until_stopped(block_source &source, const sampling_rul
       return model::stop_reason::sample_limit;
     } else if (room == 0) {
       return model::stop_reason::budget;
-    } else if (has_timed_out(rules, wall.seconds(), kept.seconds.size())) {
+    } else if (has_timed_out(source, rules, wall.seconds(), kept.seconds.size())) {
       return model::stop_reason::timeout;
     } else if (early.is_within_host_noise(wall.seconds())) {
       return model::stop_reason::host_noise;
@@ -134,35 +136,44 @@ private:
   bool do_is_finished() override { return true; }
 };
 
+/// Takes `kept` on to `count` samples, for `seconds` at most.
+model::stop_reason extend(block_source &source, sampling_rules rules, std::size_t count,
+                          double seconds, series &kept) {
+  always_finished at_count;
+  rules.criterion = &at_count;
+  rules.is_extension = true;
+  rules.min_samples = count;
+  rules.timeout = seconds;
+  return sample_until_stopped(source, rules, kept);
+}
+
 void sample_while_undecided(block_source &source, const sampling_rules &rules,
                             const stopwatch &wall, series &kept) {
-  always_finished at_count;
-  auto doubling = rules;
-  doubling.criterion = &at_count;
   for (int look = 0; look < model::max_baseline_doublings; ++look) {
-    doubling.min_samples = 2 * kept.seconds.size();
-    doubling.timeout = rules.timeout - wall.seconds();
-    if (doubling.timeout <= 0 || doubling.min_samples > max_samples ||
-        !rules.is_undecided(kept.seconds, kept.record.clocks)) {
+    const auto doubled = 2 * kept.seconds.size();
+    const double left = rules.timeout - wall.seconds();
+    if (left <= 0 || doubled > max_samples ||
+        !rules.is_undecided(kept.seconds, kept.record.clocks) ||
+        extend(source, rules, doubled, left, kept) == model::stop_reason::clock_fell) {
       return;
     }
-    sample_until_stopped(source, doubling, kept);
   }
 }
 
-void sample_in_spare_time(block_source &source, sampling_rules rules, const stopwatch &wall,
+void sample_in_spare_time(block_source &source, const sampling_rules &rules, const stopwatch &wall,
                           series &kept) {
-  rules.timeout = rules.spare_seconds - wall.seconds();
   if (samples_that_fit(rules.spare_seconds, wall.seconds(), kept.seconds.size()) != 0 &&
       kept.seconds.size() < max_spare_samples) {
-    always_finished at_count;
-    rules.criterion = &at_count;
-    rules.min_samples = max_spare_samples;
-    sample_until_stopped(source, rules, kept);
+    extend(source, rules, max_spare_samples, rules.spare_seconds - wall.seconds(), kept);
   }
 }
 
 } // namespace
+
+bool has_minimum(const block_source &source, const sampling_rules &rules, std::size_t samples) {
+  return samples >= rules.min_samples &&
+         samples * source.launches_per_sample() >= rules.min_launches;
+}
 
 void limit_time(sampling_rules &rules, const model::settings &chosen, bool may_spend_spare) {
   rules.timeout = chosen.timeout < 0 ? std::numeric_limits<double>::infinity() : chosen.timeout;

@@ -54,12 +54,14 @@ struct sampling_rules {
   /// For samples of many launches each. Their criterion has to honour it too.
   std::size_t min_launches = 0;
   double timeout = 0;
-  /// A timeout that waits for `min_samples`.
+  /// A timeout that waits for `min_samples` and `min_launches`.
   std::optional<double> enough_seconds;
   /// Whether `timeout` is a share of the run's budget, which a block should not run over.
   bool is_budgeted = false;
   /// Sampling goes on past the criterion until it has taken this long.
   double spare_seconds = 0;
+  /// Whether these rules only add to a series that has already ended well.
+  bool is_extension = false;
   /// Whether to take samples that the criterion may turn out not to need, to save clock readings.
   bool samples_ahead = false;
   /// Blocks below this clock are dropped, `max_drops` times at most, with a pause after each.
@@ -69,6 +71,9 @@ struct sampling_rules {
   /// If set, sampling goes on past the criterion while this holds, within a bound.
   model::undecided_test is_undecided;
 };
+
+/// Whether `samples` from `source` are the least that `rules` ask for.
+bool has_minimum(const block_source &source, const sampling_rules &rules, std::size_t samples);
 
 /// Sets the limits on time, from `chosen` and the run's budget, for a series that starts now.
 void limit_time(sampling_rules &rules, const model::settings &chosen, bool may_spend_spare);

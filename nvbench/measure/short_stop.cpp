@@ -9,20 +9,21 @@
 
 namespace nvbench::measure {
 
-bool short_stop::may_stop_at(std::size_t least_samples) const {
-  const auto count = m_kept.seconds.size();
-  return m_rules.criterion->get_name() == "precision" &&
-         count >= std::max(least_samples, m_rules.min_samples) &&
-         count * m_source.launches_per_sample() >= m_rules.min_launches;
+bool is_fallen_clock(const std::vector<model::clock_run> &clocks, double hz) {
+  // Some steps of 15 MHz, by which a warm GPU's clock also moves.
+  constexpr double fall = 0.03;
+  return !clocks.empty() && hz < (1 - fall) * clocks.front().hz;
 }
+
+bool short_stop::has_default_rule() const { return m_kept.record.criterion == "precision"; }
 
 bool short_stop::has_clock_fallen(const block &next) const {
   constexpr std::size_t least_samples = 10;
-  // Some steps of 15 MHz, by which a warm GPU's clock also moves.
-  constexpr double fall = 0.03;
-  const auto &clocks = m_kept.record.clocks;
-  return next.clock_hz && !clocks.empty() && *next.clock_hz < (1 - fall) * clocks.front().hz &&
-         may_stop_at(least_samples);
+  const auto count = m_kept.seconds.size();
+  return next.clock_hz && is_fallen_clock(m_kept.record.clocks, *next.clock_hz) &&
+         has_default_rule() &&
+         (m_rules.is_extension ||
+          (count >= least_samples && has_minimum(m_source, m_rules, count)));
 }
 
 bool short_stop::is_within_host_noise(double wall_seconds) {
@@ -33,7 +34,8 @@ bool short_stop::is_within_host_noise(double wall_seconds) {
   constexpr double precision_factor = 30;
   const double host_seconds = m_source.most_host_seconds();
   if (wall_seconds < std::max(least_seconds, m_next_look_seconds) || host_seconds == 0 ||
-      !may_stop_at(0)) {
+      !has_default_rule() || m_rules.is_extension ||
+      !has_minimum(m_source, m_rules, m_kept.seconds.size())) {
     return false;
   }
   // Whoever asks for half the default gets the four times as many samples that it would take.

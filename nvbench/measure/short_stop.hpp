@@ -5,6 +5,9 @@
 
 namespace nvbench::measure {
 
+/// Whether `hz` is well under the clock with which a series began.
+bool is_fallen_clock(const std::vector<model::clock_run> &clocks, double hz);
+
 class short_stop {
 public:
   short_stop(const block_source &source, const sampling_rules &rules, const series &kept)
@@ -18,7 +21,7 @@ public:
   [[nodiscard]] bool is_within_host_noise(double wall_seconds);
 
 private:
-  [[nodiscard]] bool may_stop_at(std::size_t least_samples) const;
+  [[nodiscard]] bool has_default_rule() const;
 
   const block_source &m_source;
   const sampling_rules &m_rules;

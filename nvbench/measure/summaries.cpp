@@ -1,6 +1,7 @@
 #include <nvbench/measure/summaries.hpp>
 
 #include <nvbench/measure/counter_rates.hpp>
+#include <nvbench/measure/short_stop.hpp>
 #include <nvbench/measure/summary_labels.hpp>
 #include <nvbench/measure/time_share.hpp>
 #include <nvbench/stats/description.hpp>
@@ -9,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace nvbench::measure {
@@ -98,9 +100,14 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
                                                    100 * *record.precision())
                                      : "that is too few for an interval";
   if (record.stopped_by == model::stop_reason::clock_fell) {
+    const bool spans_the_fall =
+        std::any_of(record.clocks.begin(), record.clocks.end(),
+                    [&](const auto &run) { return is_fallen_clock(record.clocks, run.hz); });
     data.warn(fmt::format("The SM clock fell under this load, so sampling stopped after {} {}; {}. "
-                          "That is the speed of a short burst. For the sustained one, pass {} 1.",
+                          "{}. For the sustained speed, pass {} 1.",
                           record.samples.size(), noun, known,
+                          spans_the_fall ? "It mixes times from before and after the fall"
+                                         : "That is the speed of a short burst",
                           model::is_batched(record.kind) ? "--batch-target-time" : "--min-time"));
   }
   const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;

@@ -25,7 +25,7 @@ std::string method_of(const model::measurement_record &taken) {
                                                    ? taken.criterion
                                                    : model::name_of(taken.stopped_by)));
     if (taken.dropped_samples != 0) {
-      parts.push_back(fmt::format("{} throttled samples dropped", taken.dropped_samples));
+      parts.push_back(fmt::format("{} samples dropped for a low clock", taken.dropped_samples));
     }
   }
   return fmt::to_string(fmt::join(parts, ", "));

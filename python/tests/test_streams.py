@@ -240,6 +240,13 @@ def test_measure_gives_advice_in_its_own_terms(on_gpu, standin, call, advice):
     assert "--" not in told
 
 
+def test_max_seconds_waits_for_ten_batched_calls_too(on_gpu):
+    on_gpu("""
+        found = bench.measure(lambda: sleep_on(0, 2000), batch=True, max_seconds=1e-6)
+        assert min(len(found.samples), len(found.batch.samples)) >= 10, found.batch
+    """)
+
+
 def test_an_exception_behind_the_gate_is_raised_and_frees_the_stream(on_gpu):
     on_gpu("""
         steps = iter(range(30))

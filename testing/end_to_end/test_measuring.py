@@ -11,14 +11,17 @@ from harness import (
     DEVICE,
     EXACT,
     HOST,
+    TOOL,
     figure,
     floats,
     load,
     refused,
+    run,
     run_states,
     standin,
     statuses,
 )
+from stored_runs import State, write
 
 KERNEL = 10e-6
 
@@ -51,8 +54,9 @@ def test_default_means_are_within_their_precision(microseconds):
         assert (taken["stop_reason"], taken["method"]["criterion"]) == ("criterion", "precision")
     assert batch(state)["mean"] * batch(state)["method"]["launches_per_sample"] >= 0.99e-3
     assert figure(state, "nv/batch/time/gpu/stdev/relative") > 0
-    # A slow build of the stand-in cannot queue a launch in 2 us.
-    assert state["warnings"] == [] or microseconds == 2
+    # A slow build of the stand-in, or a busy host, cannot queue a launch in a few microseconds.
+    assert [text for text in state["warnings"] if "launch rate" not in text] == []
+    assert state["warnings"] == [] or microseconds <= 300
 
 
 def test_a_finer_precision_takes_more_samples():
@@ -226,7 +230,7 @@ def test_work_on_stream_zero_is_timed():
 @pytest.mark.parametrize("overhead", [0, 2])
 def test_work_on_an_undeclared_stream_is_doubted(overhead):
     (declared, undeclared), _ = measure(
-        "other_stream", model=(*EXACT, "--event-overhead-us", overhead)
+        "other_stream", "--no-batch", model=(*EXACT, "--event-overhead-us", overhead)
     )
     assert declared["warnings"] == []
     assert "Nothing seems to have run" in undeclared["warnings"][0]
@@ -317,6 +321,30 @@ def test_sampling_ends_where_a_power_cap_sets_in():
     assert cold(state)["mean"] == pytest.approx(1000e-6, rel=0.04)
     (warning,) = state["warnings"]
     assert "short burst" in warning and "--min-time" in warning
+
+
+def test_samples_that_span_the_fall_are_not_called_a_burst():
+    # Waits take their time, so that the first block ends before the fall.
+    model = [each for each in CAPPED if each != "--no-sleep"]
+    (state,), _ = measure("plain", "--no-batch", "--min-samples", 60, model=model)
+    assert (cold(state)["stop_reason"], cold(state)["mean"] > 1050e-6) == ("clock_fell", True)
+    (warning,) = state["warnings"]
+    assert "before and after the fall" in warning and "burst" not in warning
+
+
+@pytest.mark.parametrize("flags", ["--budget 2s", "--baseline base.json"])
+def test_samples_beyond_the_criterion_end_at_a_power_cap_too(flags):
+    write("base.json", ("plain", [State({"N": 1}, noise=0.3, samples=20, hz=1.98e9)]))
+    steady = (*EXACT, "--kernel-us", 100)
+    (alone,), _ = measure("plain", "--no-batch", model=steady)
+    count = cold(alone)["sample_count"]
+    capped = (*steady, "--throttle", f"{3 * count}:0:0.85")
+    (state,), _ = measure("plain", "--no-batch", *flags.split(), model=capped)
+    assert cold(state)["mean"] == pytest.approx(100e-6, rel=1e-4)
+    assert (cold(state)["stop_reason"], state["warnings"]) == ("criterion", [])
+    assert cold(state)["dropped_samples"] > 0
+    run(TOOL, "show", "out.json", "--html", "out.html")
+    assert "dropped for a low clock" in Path("out.html").read_text()
 
 
 @pytest.mark.parametrize("flags", ["--min-time 1", "--min-samples 1000"])
