@@ -27,6 +27,8 @@ constexpr double share_of_host_noise = 0.5;
 constexpr double most_from_host_noise = 0.03;
 /// On an H100, every launch of a process costs 0.16 us more or less, as chance has it at its start.
 constexpr double seconds_per_launch = 70e-9;
+/// In a few processes there, a cold copy of 4 us took up to 0.5 us longer.
+constexpr double cold_seconds = 120e-9;
 /// The host's part of an ungated sample, and its launch rate, on the same machine.
 constexpr double ungated_seconds = 1e-6;
 constexpr double share_of_launch_rate = 0.1;
@@ -105,7 +107,10 @@ void allow_for(const launching &known, reading &taken) {
   if (taken.scatter != spread::known) {
     return;
   }
-  double added = known.launches * between_runs::seconds_per_launch / taken.mean;
+  const double cold_seconds =
+      known.launches > 0 && taken.timed_by != timer::batch ? between_runs::cold_seconds : 0;
+  double added =
+      std::hypot(known.launches * between_runs::seconds_per_launch, cold_seconds) / taken.mean;
   if (known.is_host_bound) {
     added = between_runs::share_of_launch_rate;
   } else if (known.is_ungated) {
@@ -114,7 +119,7 @@ void allow_for(const launching &known, reading &taken) {
   taken.run_spread = std::hypot(taken.run_spread, added);
   if (known.launches > 0) {
     // Or no short kernel could ever be called the same.
-    taken.resolution += 2 * between_runs::seconds_per_launch / taken.mean;
+    taken.resolution += 2 * std::hypot(between_runs::seconds_per_launch, cold_seconds) / taken.mean;
   }
 }
 

@@ -1,7 +1,7 @@
 """The stopping rule and `compare`, on what an H100 measured of testing/gpu/race_sweep.cu.
 
-The traces are long series of cold samples. The two results are those of ten processes that lay
-furthest apart, cut to three benchmarks.
+The traces are long series of cold samples. The results are cut to a few benchmarks. Of ten
+processes, they are the two whose launches differed most, and the slowest copy beside a usual one.
 """
 
 import array
@@ -34,7 +34,14 @@ def test_processes_whose_launches_cost_more_are_no_regression(metric):
     assert set(verdicts(found)) == {"SAME", "AMBG"}
 
 
-def test_that_allowance_is_what_prevents_the_false_alarm():
+def test_a_process_whose_short_copy_is_slow_is_no_regression():
+    copies = (RECORDED / "usual_copy.json", RECORDED / "slow_copy.json")
+    shortest = compared(*copies)["states"][0]
+    assert shortest["change"] > 0.1
+    assert shortest["verdict"] == "AMBG"
+
+
+def test_the_allowance_for_launches_is_what_prevents_the_false_alarm():
     for path in RUNS:
         result = json.loads(path.read_text())
         for benchmark in result["benchmarks"]:
