@@ -17,7 +17,7 @@ nvbench_configure_target(nvbench.objects)
 target_compile_features(nvbench.objects PUBLIC cxx_std_17)
 target_include_directories(nvbench.objects PUBLIC "${PROJECT_SOURCE_DIR}" "${generated_includes}")
 target_link_libraries(nvbench.objects
-  PUBLIC nvbench.third_party ${nvbench_shared_runtime} Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC nvbench.third_party ${nvbench_shared_runtime} Threads::Threads rt ${CMAKE_DL_LIBS})
 # Most of a file's compile time goes on fmt and the standard headers, so each layer is one unit.
 foreach(source IN LISTS sources)
   if(source MATCHES "/([a-z]+)/[a-z_0-9]+\\.cpp$")
@@ -44,7 +44,7 @@ target_include_directories(nvbench PUBLIC
 set(wants_static_runtime "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,STATIC>")
 target_link_libraries(nvbench
   PUBLIC "$<IF:${wants_static_runtime},${nvbench_static_runtime},${nvbench_shared_runtime}>"
-  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Threads::Threads rt ${CMAKE_DL_LIBS})
 # Its exit and signal handlers must outlive a dlclose.
 target_link_options(nvbench PRIVATE LINKER:-z,nodelete)
 

@@ -21,7 +21,7 @@ install(CODE "
 
 function(nvbench_add_to_wheel target destination)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:nvbench.objects>)
-  target_link_libraries(${target} PRIVATE ${nvbench_static_runtime} Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PRIVATE ${nvbench_static_runtime} Threads::Threads rt ${CMAKE_DL_LIBS})
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
 
   # CUPTI is loaded by its bare name, which the loader looks up in these folders.

@@ -99,6 +99,12 @@ void note_unread_machine_state(
 #endif
 }
 
+bool is_cpu_only(const model::run_record &run) {
+  const auto needs_no_gpu = [](const auto &benchmark) { return benchmark.is_cpu_only; };
+  return !run.benchmarks.empty() &&
+         std::all_of(run.benchmarks.begin(), run.benchmarks.end(), needs_no_gpu);
+}
+
 } // namespace
 
 std::vector<model::benchmark_record>
@@ -135,10 +141,7 @@ sweep::sweep(const std::vector<std::string> &args, const cli::options &parsed,
     const auto count = model::state_count(run.benchmarks[i]);
     access::data(*benchmarks.at(i)).count_states = [count] { return count; };
   }
-  const auto is_cpu_only = [](const auto &benchmark) { return benchmark.is_cpu_only; };
-  run.contexts.push_back(run::capture_context(
-      run.benchmarks.empty() ||
-      !std::all_of(run.benchmarks.begin(), run.benchmarks.end(), is_cpu_only)));
+  run.contexts.push_back(run::capture_context(!is_cpu_only(run)));
   run.contexts.back().flags = model::flag_values();
   run.contexts.back().user = parsed.user_context;
   request.tables = cli::plan_tables(parsed, run.benchmarks);
@@ -237,7 +240,7 @@ void sweep::run() {
     run::tell_user("--hang-timeout has no effect here, since this process cannot be restarted.");
   }
   const run::hang_watchdog watchdog{m_parsed.hang_timeout.value_or(cli::default_hang_timeout),
-                                    !m_parsed.hang_timeout};
+                                    !m_parsed.hang_timeout, is_cpu_only(m_journal->get_run())};
   m_why_stopped = run::run_states(m_benchmarks, m_plan, *m_journal, observer,
                                   test_against(m_journal->get_baseline(), m_parsed));
   pace.conclude();

@@ -1,6 +1,10 @@
 """A fault in one state costs that state and nothing more."""
 
+import os
 import shutil
+import signal
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +18,7 @@ from harness import (
     run,
     run_states,
     standin,
+    start,
     starves_tsan,
     states,
     statuses,
@@ -157,6 +162,24 @@ def test_a_slow_state_that_makes_progress_is_no_hang():
         "0.6",
     )
     assert statuses(run_states(*command)) == ["passed"]
+
+
+def test_every_hang_of_a_sweep_is_caught():
+    command = (*HOST_FAULT, "-a", "Kind=[hang,hang,none]", "--hang-timeout", "0.5")
+    assert statuses(run_states(*command, status=2)) == ["failed", "failed", "passed"]
+
+
+def test_a_suspension_is_no_hang_and_cpu_only_runs_have_one_thread():
+    sweep = ("-b", "sleeps", "-a", "Us=[1,20000]", "--target-samples", 30, "--json", "out.json")
+    process = start(HOST, *sweep, "--hang-timeout", 1, stdout=subprocess.PIPE)
+    assert any(b"Us=20000" in line for line in process.stdout)
+    threads = len(list(Path(f"/proc/{process.pid}/task").iterdir()))
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(1.5)
+    process.send_signal(signal.SIGCONT)
+    process.communicate()
+    assert process.returncode == 0
+    assert threads == 1 or "thread" in os.environ.get("NVBENCH_SANITIZE", "")
 
 
 def test_no_restart_writes_what_is_finished_and_can_be_resumed():
