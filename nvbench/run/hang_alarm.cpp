@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <ctime>
 #include <system_error>
 
@@ -26,6 +27,16 @@ std::atomic<int> still_ticks{0};
 void restart() {
   still_ticks = 0;
   timer_settime(timer, 0, &one_tick, nullptr);
+}
+
+/// Quick states would otherwise spend a sixth of their time on that system call.
+void on_progress() {
+  static std::chrono::steady_clock::time_point restarted;
+  if (const auto now = std::chrono::steady_clock::now();
+      now - restarted >= std::chrono::milliseconds{1}) {
+    restarted = now;
+    restart();
+  }
 }
 
 void on_tick(int) {
@@ -51,7 +62,7 @@ hang_alarm::hang_alarm(double timeout, void (*on_hang)()) {
   if (timer_create(CLOCK_MONOTONIC, &event, &ticking::timer) != 0) {
     throw std::system_error{errno, std::generic_category(), "No timer for --hang-timeout"};
   }
-  const double seconds = std::clamp(timeout / ticking::ticks_per_timeout, 0.001, 1e9);
+  const double seconds = std::clamp(timeout / ticking::ticks_per_timeout, 0.002, 1e9);
   auto &tick = ticking::one_tick.it_value;
   tick.tv_sec = static_cast<time_t>(seconds);
   tick.tv_nsec = static_cast<long>((seconds - static_cast<double>(tick.tv_sec)) * 1e9);
@@ -59,10 +70,15 @@ hang_alarm::hang_alarm(double timeout, void (*on_hang)()) {
 
   struct sigaction action {};
   action.sa_handler = ticking::on_tick;
-  // A block during the handler would outlive the restart that it ends in.
-  action.sa_flags = SA_RESTART | SA_NODEFER;
+  action.sa_flags = SA_RESTART;
   sigaction(ticking::signal_number, &action, &m_previous);
-  measure::progress_listener = ticking::restart;
+  // A hang ends in a restart from within the handler, whose block outlives the image.
+  sigset_t ours;
+  sigemptyset(&ours);
+  sigaddset(&ours, ticking::signal_number);
+  pthread_sigmask(SIG_UNBLOCK, &ours, nullptr);
+  measure::progress_listener = ticking::on_progress;
+  ticking::restart();
 }
 
 hang_alarm::~hang_alarm() {
