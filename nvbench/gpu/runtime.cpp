@@ -21,16 +21,26 @@ std::string describe(cudaError_t error) {
   return fmt::format("{} ({})", cudaGetErrorName(error), cudaGetErrorString(error));
 }
 
-void *driver_function(const char *name) {
+void *driver_function(const char *name, int cuda_version) {
   void *address = nullptr;
+  // Asking an older driver would leave an error behind.
+  if (int newest = 0; cudaDriverGetVersion(&newest) != cudaSuccess || newest < cuda_version) {
+    return nullptr;
+  }
 #if CUDART_VERSION >= 12050
-  constexpr unsigned cuda_12 = 12000;
-  static_cast<void>(
-      cudaGetDriverEntryPointByVersion(name, &address, cuda_12, cudaEnableDefault, nullptr));
+  static_cast<void>(cudaGetDriverEntryPointByVersion(
+      name, &address, static_cast<unsigned>(cuda_version), cudaEnableDefault, nullptr));
 #else
   static_cast<void>(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault));
 #endif
   return address;
+}
+
+void *current_context() {
+  static const auto get_current =
+      reinterpret_cast<int (*)(void **)>(driver_function("cuCtxGetCurrent"));
+  void *context = nullptr;
+  return get_current != nullptr && get_current(&context) == 0 ? context : nullptr;
 }
 
 bool has_context(int device_id) {
@@ -63,17 +73,21 @@ device_scope::~device_scope() {
 
 void wait_for_device() { NVBENCH_CUDA_CALL(cudaDeviceSynchronize()); }
 
-void wait_for_every_device() {
-  wait_for_device();
+void on_every_device(const std::function<void()> &action) {
+  action();
   int count = 0;
+  int current = 0;
   NVBENCH_CUDA_CALL(cudaGetDeviceCount(&count));
-  for (int id = 0; id < count && count > 1; ++id) {
-    if (has_context(id)) {
+  NVBENCH_CUDA_CALL(cudaGetDevice(&current));
+  for (int id = 0; id < count; ++id) {
+    if (id != current && has_context(id)) {
       const device_scope scope{id};
-      wait_for_device();
+      action();
     }
   }
 }
+
+void wait_for_every_device() { on_every_device(wait_for_device); }
 
 void wait_for_stream(cudaStream_t stream) { NVBENCH_CUDA_CALL(cudaStreamSynchronize(stream)); }
 

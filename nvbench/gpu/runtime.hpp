@@ -5,6 +5,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -13,8 +14,12 @@ namespace nvbench::gpu {
 /// As `cudaErrorInvalidValue (invalid argument)`.
 std::string describe(cudaError_t error);
 
-/// A function of the driver, which the library does not link. Null where the driver lacks it.
-void *driver_function(const char *name);
+/// A function of the driver, which the library does not link, as it was in `cuda_version`. Null
+/// where the driver lacks it.
+void *driver_function(const char *name, int cuda_version = 12000);
+
+/// The driver's `CUcontext` for this thread, or null.
+void *current_context();
 
 /// Whether the process has a context on the device. Asking makes none.
 bool has_context(int device_id);
@@ -35,6 +40,9 @@ private:
   int m_previous = 0;
   bool m_has_switched = false;
 };
+
+/// Runs `action` on the current device, and then with each other one current that has a context.
+void on_every_device(const std::function<void()> &action);
 
 /// Waits for all work on the current device. Throws if some failed.
 void wait_for_device();

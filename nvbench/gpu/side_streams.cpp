@@ -21,6 +21,25 @@ bool are_ordered(cudaStream_t one, cudaStream_t other) {
   return one == other || (is_legacy(other) && is_blocking(one));
 }
 
+shared_event make_untimed_event() {
+  cudaEvent_t event = nullptr;
+  NVBENCH_CUDA_CALL(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  return {event, cudaEventDestroy};
+}
+
+struct context_events {
+  using function = int (*)(void *context, cudaEvent_t);
+  static constexpr int since = 12050;
+
+  static const context_events &get() {
+    static const context_events found;
+    return found;
+  }
+
+  function record = reinterpret_cast<function>(driver_function("cuCtxRecordEvent", since));
+  function wait = reinterpret_cast<function>(driver_function("cuCtxWaitEvent", since));
+};
+
 } // namespace
 
 bool is_legacy(cudaStream_t stream) { return stream == nullptr || stream == cudaStreamLegacy; }
@@ -33,9 +52,7 @@ side_streams::side_streams(cudaStream_t timed, const std::vector<cudaStream_t> &
     }
   }
   if (!is_empty()) {
-    cudaEvent_t event = nullptr;
-    NVBENCH_CUDA_CALL(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-    m_event.reset(event, cudaEventDestroy);
+    m_event = make_untimed_event();
   }
 }
 
@@ -54,6 +71,26 @@ void side_streams::fork() const {
 void side_streams::join() const {
   for (auto *each : m_others) {
     order(each, m_timed);
+  }
+}
+
+bool can_reach_all_streams() {
+  return context_events::get().record != nullptr && context_events::get().wait != nullptr;
+}
+
+void fork_all_streams(cudaStream_t timed) {
+  const auto reached = make_untimed_event();
+  NVBENCH_CUDA_CALL(cudaEventRecord(reached.get(), timed));
+  on_every_device([&] { context_events::get().wait(current_context(), reached.get()); });
+}
+
+void join_all_streams(cudaStream_t timed) {
+  std::vector<shared_event> done;
+  on_every_device([&] {
+    context_events::get().record(current_context(), done.emplace_back(make_untimed_event()).get());
+  });
+  for (const auto &each : done) {
+    NVBENCH_CUDA_CALL(cudaStreamWaitEvent(timed, each.get(), 0));
   }
 }
 

@@ -11,6 +11,8 @@
 
 namespace nvbench::gpu {
 
+using shared_event = std::shared_ptr<std::remove_pointer_t<cudaEvent_t>>;
+
 /// Whether `stream` is the legacy default stream, under either of its handles.
 bool is_legacy(cudaStream_t stream);
 
@@ -31,8 +33,16 @@ private:
 
   cudaStream_t m_timed;
   std::vector<cudaStream_t> m_others;
-  std::shared_ptr<std::remove_pointer_t<cudaEvent_t>> m_event;
+  shared_event m_event;
 };
+
+// These three reach every stream of the process, known or not, through CUDA 12.5's cuCtxWaitEvent
+// and cuCtxRecordEvent. None waits on the host, and where the driver refuses, nothing happens.
+bool can_reach_all_streams();
+/// Their later work waits for that of `timed` so far.
+void fork_all_streams(cudaStream_t timed);
+/// The later work of `timed` waits for theirs so far.
+void join_all_streams(cudaStream_t timed);
 
 /// Whether any device of the process is still at work, after a wait for `timed`. It misses work
 /// that is soon done, and a pause of the host looks like work.

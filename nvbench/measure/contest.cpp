@@ -67,8 +67,8 @@ public:
     }
     const auto rules = rules_for(m_first);
     auto rounds = take_rounds(field, rules, m_calling);
-    for (m_calling = 0; m_calling < field.size(); ++m_calling) {
-      field[m_calling]->check(stats::moments{rounds.times.columns[m_calling].seconds}.mean());
+    while (!do_all_stand(field, rounds.times)) {
+      rounds = take_rounds(field, rules, m_calling);
     }
     for (m_calling = 0; m_calling < field.size(); ++m_calling) {
       field[m_calling]->conclude(rounds.series_of(m_calling));
@@ -103,6 +103,15 @@ private:
   void work_on(const std::vector<std::size_t> &indices) {
     m_finalists = indices;
     m_calling = 0;
+  }
+
+  bool do_all_stand(const std::vector<contender *> &field, const stats::paired_times &times) {
+    for (m_calling = 0; m_calling < field.size(); ++m_calling) {
+      if (!field[m_calling]->stands(stats::moments{times.columns[m_calling].seconds}.mean())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   void wait_for_earlier_work() const {

@@ -44,7 +44,12 @@ gpu_bench::gpu_bench(detail::state_data &data, user_launcher &users_launcher,
 
 gpu_bench::~gpu_bench() { rig.open_gate(); }
 
-void gpu_bench::close_gate() { rig.close_gate(stream, m_patience, chosen.blocking_kernel_timeout); }
+void gpu_bench::close_gate() {
+  rig.close_gate(stream, m_patience, chosen.blocking_kernel_timeout);
+  if (gates_all_streams) {
+    gpu::fork_all_streams(stream);
+  }
+}
 
 bool gpu_bench::survives_gate(bool has_stalled, double host_seconds, block &taken) {
   constexpr int max_stalls = 4;
@@ -107,12 +112,16 @@ void gpu_bench::look_for_untimed_work() {
     m_sightings = 0;
   }
   if (m_sightings == sightings_needed) {
-    throw std::runtime_error{fmt::format(
-        "Work on another stream or device outlasts the timed stream, so the time would be too "
-        "short. Launch on the timed stream, make it wait for the other with cudaStreamWaitEvent, "
-        "or synchronize in the {} and pass {}. If that work is not meant to be timed, pass {}.",
-        m_words.launcher, m_words.sync, m_words.background_work)};
+    fail_for_untimed_work();
   }
+}
+
+void gpu_bench::fail_for_untimed_work() const {
+  throw std::runtime_error{fmt::format(
+      "Work on another stream or device outlasts the timed stream, so the time would be too "
+      "short. Launch on the timed stream, make it wait for the other with cudaStreamWaitEvent, "
+      "or synchronize in the {} and pass {}. If that work is not meant to be timed, pass {}.",
+      m_words.launcher, m_words.sync, m_words.background_work)};
 }
 
 series gpu_bench::sample_isolated(block_source &source, sampling_rules rules) {

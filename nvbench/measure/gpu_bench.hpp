@@ -26,6 +26,8 @@ public:
   const model::state_context &context;
   const cudaStream_t stream;
   sm_clock clock;
+  /// For a launcher whose other streams would otherwise start while the gate is closed.
+  bool gates_all_streams = false;
 
   [[nodiscard]] bool is_single_run() const { return chosen.run_once || chosen.profile; }
   [[nodiscard]] bool is_gated() const { return m_is_gated; }
@@ -47,6 +49,7 @@ public:
   /// Call after a wait for the timed stream. Throws once it is clear that the launcher leaves work
   /// running elsewhere, which its times then lack.
   void look_for_untimed_work();
+  [[noreturn]] void fail_for_untimed_work() const;
   /// Whether some was seen lately, but too seldom to tell it from a pause of the host.
   [[nodiscard]] bool suspects_untimed_work() const { return m_sightings > 0; }
   /// The first calls, and those after a sighting, are all looked at.

@@ -30,9 +30,16 @@ enum class stop_reason : std::uint8_t {
   clock_fell
 };
 /// Why a sample was left out.
-enum class set_aside_cause : std::uint8_t { clock, warm_up, outlier, preemption, stall };
-inline constexpr std::array<std::string_view, 5> set_aside_names{"clock", "warm_up", "outlier",
-                                                                 "preemption", "stall"};
+enum class set_aside_cause : std::uint8_t {
+  clock,
+  warm_up,
+  outlier,
+  preemption,
+  stall,
+  early_start
+};
+inline constexpr std::array<std::string_view, 6> set_aside_names{
+    "clock", "warm_up", "outlier", "preemption", "stall", "early_start"};
 enum class status : std::uint8_t { passed, skipped, failed };
 
 /// The enumerator's own name, as JSON holds it.

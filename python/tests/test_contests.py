@@ -63,7 +63,8 @@ def test_equals_tie_and_a_small_gain_wins(on_gpu):
         assert found.fastest == found.pick == "<mine>" and 1.02 < low < 1.03 < high < 1.04, found
         assert is_near(found.times["slow"].mean, 100)
         assert isclose(found.times["<mine>"].flops_per_second, 1e12, rel_tol=0.01)
-        rounds = [tuple(order[at : at + 3]) for at in range(3, len(order), 3)]
+        taken = 3 * len(found.times["slow"].samples)
+        rounds = [tuple(order[at : at + 3]) for at in range(3, 3 + taken, 3)]
         assert len(set(rounds)) == 6 and all(len(set(each)) == 3 for each in rounds)
         assert "<mine>" not in found._repr_html_() and "&lt;mine&gt;" in found._repr_html_()
         print(found)

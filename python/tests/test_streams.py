@@ -174,6 +174,25 @@ def test_work_that_strays_is_an_error_unless_it_is_allowed(on_gpu, device):
     assert "allow_background_work=True" in outcome.err
 
 
+def test_joined_work_that_could_start_early_is_timed_whole(on_gpu):
+    on_gpu(
+        """
+        import time
+        side = Stream()
+
+        def joined():
+            sleep_on(side.handle, 250)
+            join(0, side.handle)
+            time.sleep(1e-3)
+
+        assert abs(bench.measure(joined).mean_us - 250) < 3
+        found = bench.compare([joined, lambda: sleep_on(0, 100)], max_seconds=9)
+        assert found.fastest == 1 and abs(found.times[0].mean_us - 250) < 3, found
+        """,
+        standin=("--idle-gap-us", "500"),
+    )
+
+
 def test_a_function_that_leaves_another_device_current_is_told_so(on_gpu):
     source = "bench.measure(lambda: (sleep_on(0, 20), runtime.cudaSetDevice(1)))"
     outcome = on_gpu(source, standin=(*harness.EXACT, "--devices", "2"), status=1)
@@ -230,7 +249,8 @@ def test_measure_takes_only_what_is_asked_for_and_prints_nothing(on_gpu):
             calls.append(sleep_on(0, 100))
 
         found = bench.measure(work, samples=20)
-        assert (len(calls), len(found.samples), found.batch) == (21, 20, None)
+        # One call warms up, and two look for work on other streams.
+        assert (len(calls), len(found.samples), found.batch) == (23, 20, None)
         assert abs(bench.measure(work, batch=True).batch.mean_us - 100) < 0.1
         assert not {"torch", "cupy", "numpy"} & set(sys.modules)
     """)

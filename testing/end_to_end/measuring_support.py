@@ -7,6 +7,8 @@ from pathlib import Path
 from harness import DEVICE, EXACT, run_states, standin
 
 KERNEL = 10e-6
+# The calls that show that a launcher has no work on other streams.
+STREAM_TRIALS = 2
 
 
 def measure(benchmark, *args, model=EXACT, status=0):

@@ -20,7 +20,7 @@ from harness import (
     standin,
     statuses,
 )
-from measuring_support import KERNEL, batch, cold, doubts, exactly, measure
+from measuring_support import KERNEL, STREAM_TRIALS, batch, cold, doubts, exactly, measure
 
 
 @pytest.mark.parametrize("microseconds", [2, 10, 300, 10_000])
@@ -52,7 +52,7 @@ def test_every_sample_is_kept_in_order_and_described():
     (state,), counts = measure("plain", *exactly(300), model=(*EXACT, "--trace", "trace.bin"))
     samples = floats(cold(state)["samples"])
     assert samples == pytest.approx(trace[1:301].tolist(), rel=1e-5)
-    assert counts["user_launches"] == 301
+    assert counts["user_launches"] == 1 + 300 + STREAM_TRIALS
     assert sum(count for count, _ in cold(state)["sm_clock_runs"]) == 300
     q1, median, q3 = statistics.quantiles(samples, method="inclusive")
     expected = {
@@ -157,7 +157,7 @@ def test_entropy_stops_on_a_stepped_timer():
 
 def test_min_samples_and_warm_up_runs():
     (state,), counts = measure("plain", "--min-samples", 700, "--cold-warmup-runs", 5, *exactly(20))
-    assert (cold(state)["sample_count"], counts["user_launches"]) == (700, 705)
+    assert (cold(state)["sample_count"], counts["user_launches"]) == (700, 705 + STREAM_TRIALS)
 
 
 def test_a_timeout_keeps_the_samples_and_warns():
@@ -217,12 +217,11 @@ def test_work_on_stream_zero_is_timed():
 
 
 @pytest.mark.parametrize("overhead", [0, 2])
-def test_work_too_brief_to_be_found_on_an_undeclared_stream_is_doubted(overhead):
-    (declared, undeclared), _ = measure(
-        "other_stream", "--no-batch", model=(*EXACT, "--event-overhead-us", overhead)
-    )
+def test_a_stream_must_be_declared_to_be_timed(overhead):
+    model = (*EXACT, "--event-overhead-us", overhead, "--kernel-us", 15)
+    (declared, undeclared), _ = measure("other_stream", "--no-batch", model=model, status=2)
     assert declared["warnings"] == []
-    assert "Nothing seems to have run" in undeclared["warnings"][0]
+    assert "outlasts the timed stream" in undeclared["skip_reason"]
 
 
 def test_a_sync_launcher_is_ungated_and_its_host_time_counts():

@@ -42,12 +42,9 @@ private:
   int m_device_id;
 };
 
-CUcontext current_context() {
-  // Later drivers may give the name another signature, but never for this version.
-  void *address = driver_function("cuCtxGetCurrent");
-  CUcontext context = nullptr;
-  if (address == nullptr ||
-      reinterpret_cast<decltype(&cuCtxGetCurrent)>(address)(&context) != CUDA_SUCCESS) {
+CUcontext context_to_profile() {
+  auto *context = static_cast<CUcontext>(current_context());
+  if (context == nullptr) {
     static_cast<void>(cudaGetLastError());
     throw unavailable{
         "the driver gave no context for CUPTI. Check that it is as new as the toolkit."};
@@ -58,7 +55,7 @@ CUcontext current_context() {
 cupti::image available_counters() {
   auto params =
       NVBENCH_CUPTI_PARAMS(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage);
-  params.ctx = current_context();
+  params.ctx = context_to_profile();
   NVBENCH_CUPTI(cuptiProfilerGetCounterAvailability)(&params);
   cupti::image availability(params.counterAvailabilityImageSize);
   params.pCounterAvailabilityImage = availability.data();
@@ -89,7 +86,7 @@ public:
       m_name_pointers.push_back(metric.name.c_str());
     }
     auto enabled = NVBENCH_CUPTI_PARAMS(CUpti_RangeProfiler_Enable_Params, pRangeProfilerObject);
-    enabled.ctx = current_context();
+    enabled.ctx = context_to_profile();
     NVBENCH_CUPTI(cuptiRangeProfilerEnable)(&enabled);
     m_profiler.reset(enabled.pRangeProfilerObject, disable_range_profiler);
     prepare_counter_data();

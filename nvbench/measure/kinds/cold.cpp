@@ -3,6 +3,7 @@
 #include <nvbench/measure/contender.hpp>
 #include <nvbench/measure/floor.hpp>
 #include <nvbench/measure/kinds/isolated_timer.hpp>
+#include <nvbench/measure/kinds/other_streams.hpp>
 #include <nvbench/measure/summaries.hpp>
 #include <nvbench/measure/user_launcher.hpp>
 #include <nvbench/model/access.hpp>
@@ -80,6 +81,16 @@ cold_series sample_cold(detail::state_data &data, gpu_bench &bench, const sampli
   return cold;
 }
 
+/// Replaces `cold`, whose samples are counted as set aside for `cause`.
+void sample_cold_again(detail::state_data &data, gpu_bench &bench, cold_series &cold,
+                       model::set_aside_cause cause) {
+  cold.rules.spare_seconds = 0;
+  auto again = sample_cold(data, bench, cold.rules);
+  const auto &earlier = cold.taken.record;
+  again.taken.record.set_aside[cause] += cold.taken.seconds.size() + earlier.set_aside.total();
+  cold = std::move(again);
+}
+
 class cold_contender final : public contender {
 public:
   cold_contender(state &current, user_launcher &launcher)
@@ -94,16 +105,22 @@ public:
 
   /// An ungated time includes the launch's way to the device.
   void match(const contender &rival) override {
-    if (!static_cast<const cold_contender &>(rival).m_bench.is_gated()) {
+    const auto &theirs = static_cast<const cold_contender &>(rival).m_bench;
+    if (!theirs.is_gated()) {
       m_bench.do_without_gate();
     }
+    m_bench.gates_all_streams |= theirs.gates_all_streams;
   }
 
-  void check(double mean) override {
+  bool stands(double mean) override {
     settle_doubts(m_data, m_bench, m_source, true);
+    if (widen_gate_if_needed(m_data, m_bench, mean, m_source.least_launcher_seconds)) {
+      return false;
+    }
     if (timed_nothing(m_bench, mean)) {
       throw std::runtime_error{std::string{nothing_ran_error}};
     }
+    return true;
   }
 
   void conclude(series taken) override {
@@ -131,7 +148,14 @@ std::optional<cold_series> take_cold(state &current, gpu_bench &bench) {
   if (!warm_up(current, [&] { return first_calls.untimed_call(); })) {
     return std::nullopt;
   }
-  auto cold = sample_cold(detail::access::data(current), bench, rules_for(current));
+  auto &data = detail::access::data(current);
+  auto cold = sample_cold(data, bench, rules_for(current));
+  // A race's finalists get a full visit, and the others here allow no further call.
+  const bool may_try = !cold.rules.is_look && !cold.rules.exact_calls && !bench.is_single_run();
+  if (may_try && !current.is_skipped() &&
+      widen_gate_if_needed(data, bench, cold.mean(), cold.launcher_seconds)) {
+    sample_cold_again(data, bench, cold, model::set_aside_cause::early_start);
+  }
   cold.taken.record.wall_seconds = wall.seconds();
   return cold;
 }
@@ -157,14 +181,11 @@ void confirm_cold(detail::state_data &data, gpu_bench &bench, cold_series &cold,
   if ((has_clock_risen ? 1 : margin) * now.max >= stats::describe(cold.taken.seconds).q1) {
     return;
   }
-  cold.rules.spare_seconds = 0;
-  auto again = sample_cold(data, bench, cold.rules);
-  auto &record = again.taken.record;
-  record.set_aside[has_clock_risen ? model::set_aside_cause::clock
-                                   : model::set_aside_cause::warm_up] +=
-      cold.taken.seconds.size() + earlier.set_aside.total();
-  record.wall_seconds = earlier.wall_seconds + wall.seconds();
-  cold = std::move(again);
+  const double earlier_seconds = earlier.wall_seconds;
+  sample_cold_again(data, bench, cold,
+                    has_clock_risen ? model::set_aside_cause::clock
+                                    : model::set_aside_cause::warm_up);
+  cold.taken.record.wall_seconds = earlier_seconds + wall.seconds();
 }
 
 void summarize_cold(detail::state_data &data, gpu_bench &bench, cold_series cold) {

@@ -18,6 +18,8 @@ public:
     /// The part of that which the launcher itself took.
     double launcher_seconds = 0;
     bool has_stalled = false;
+    /// How often the launcher started its timer.
+    int regions = 0;
   };
 
   isolated_timer(gpu_bench &bench, preemption_filter &preemption)
@@ -27,9 +29,13 @@ public:
   reading warm_up();
   /// With `looks_beyond`, or after a sighting, it also looks for untimed work.
   reading take_sample(bool looks_beyond);
+  /// A sample of any launcher that is only for comparing. If it `encloses`, its events hold the
+  /// work of every stream between them, at a cost of their own.
+  reading take_trial(user_launcher &launcher, bool encloses);
 
 private:
-  reading call(bool is_sample, bool looks_beyond);
+  reading call(user_launcher &launcher, bool is_sample);
+  reading watched_call(bool is_sample, bool looks_beyond);
   [[nodiscard]] bool is_ungated_sample() const { return m_is_sample && !m_bench.is_gated(); }
   void begin_region() override;
   double end_region() override;
@@ -38,6 +44,7 @@ private:
   preemption_filter &m_preemption;
   bool m_is_sample = false;
   bool m_looks_beyond = false;
+  bool m_encloses = false;
   std::optional<gpu::profiler_capture> m_capture;
   support::stopwatch m_host;
   support::stopwatch m_launcher;

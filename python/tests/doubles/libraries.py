@@ -24,6 +24,13 @@ def fault_on(handle):
     _kernels.fault_on(ctypes.c_void_p(handle))
 
 
+def join(waiting, awaited):
+    event = ctypes.c_void_p()
+    assert runtime.cudaEventCreate(ctypes.byref(event)) == 0
+    assert runtime.cudaEventRecord(event, ctypes.c_void_p(awaited)) == 0
+    assert runtime.cudaStreamWaitEvent(ctypes.c_void_p(waiting), event, 0) == 0
+
+
 def synchronize():
     assert runtime.cudaDeviceSynchronize() == 0
 

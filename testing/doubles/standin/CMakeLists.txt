@@ -34,6 +34,7 @@ standin_generate_version_script(libcudart.so.${cuda_major} "${generated}/exports
 add_library(nvbench.standin.model OBJECT
   allocations.cpp
   api_device.cpp
+  api_driver.cpp
   api_error.cpp
   api_event.cpp
   api_graph.cpp

@@ -16,30 +16,6 @@ std::size_t &limit_of(runtime &model, cudaLimit limit) {
   return limits[limit];
 }
 
-#if CUDART_VERSION >= 12050
-/// A real CUPTI must not be handed a made-up context, so only a double gets one.
-int get_current_context(void **context) {
-  *context = observer != nullptr ? &observer : nullptr;
-  return 0;
-}
-
-int get_primary_context_state(int device, unsigned *flags, int *is_active) {
-  return api_call([&](runtime &model) {
-    model.check_device(device);
-    pointee(flags) = model.context_of(device).flags;
-    pointee(is_active) = model.context_of(device).is_active ? 1 : 0;
-  });
-}
-
-void *driver_function(std::string_view name) {
-  if (name == "cuDevicePrimaryCtxGetState") {
-    return reinterpret_cast<void *>(get_primary_context_state);
-  }
-  require(name == "cuCtxGetCurrent", cudaErrorNotSupported);
-  return reinterpret_cast<void *>(get_current_context);
-}
-#endif
-
 } // namespace
 
 cudaError_t cudaStandinObserve(observer_function *function) {
@@ -47,19 +23,6 @@ cudaError_t cudaStandinObserve(observer_function *function) {
   observer = function;
   return cudaSuccess;
 }
-
-#if CUDART_VERSION >= 12050
-cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **function,
-                                             unsigned /*version*/, unsigned long long /*flags*/,
-                                             cudaDriverEntryPointQueryResult *status) {
-  return api_call([&](runtime &) {
-    pointee(function) = driver_function(symbol);
-    if (status != nullptr) {
-      *status = cudaDriverEntryPointSuccess;
-    }
-  });
-}
-#endif
 
 cudaError_t cudaGetDeviceCount(int *count) {
   if (count != nullptr) {

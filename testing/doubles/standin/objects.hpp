@@ -66,6 +66,8 @@ struct context {
   /// Whether the driver would have made it by now, and so have occupied the device.
   bool is_active = false;
   stream_ptr legacy_stream;
+  /// What cuCtxWaitEvent has put before all later work.
+  operation_ptr awaited;
   /// Every stream, the legacy one too. A destroyed one stays until its work is done.
   std::vector<stream_ptr> streams;
   std::map<std::thread::id, stream_ptr> per_thread_streams;

@@ -143,6 +143,7 @@ void runtime::submit(stream &target, const work &piece) {
   }
   order_after(queued, piece.awaits);
   const context &owner = context_of(target.device);
+  order_after(queued, owner.awaited);
   if (is_legacy(target)) {
     for (const stream_ptr &other : owner.streams) {
       if (other->is_blocking()) {
@@ -161,6 +162,16 @@ void runtime::submit(stream &target, const work &piece) {
     piece.records->record = queued;
     piece.records->captured_by.reset();
   }
+}
+
+operation_ptr runtime::join(const std::vector<operation_ptr> &earlier) {
+  auto joined = std::make_shared<operation>();
+  joined->job.duration_ns = options.event_overhead_ns;
+  for (const operation_ptr &each : earlier) {
+    order_after(joined, each);
+  }
+  time.submit(joined);
+  return joined;
 }
 
 std::vector<operation_ptr> runtime::outstanding_work(stream &target) {

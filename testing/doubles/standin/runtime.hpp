@@ -40,6 +40,9 @@ public:
   /// As `enqueue`, with the host's cost of a launch, and blocking if launches block.
   void launch(stream &target, const work *pieces, std::size_t count);
 
+  /// An operation in no stream that follows all of `earlier`, and costs as much as an event.
+  operation_ptr join(const std::vector<operation_ptr> &earlier);
+
   /// All that a wait or a query on `target` covers.
   std::vector<operation_ptr> outstanding_work(stream &target);
   /// The synchronising calls, which are counted and which a capture forbids.

@@ -13,7 +13,7 @@ namespace {
 
 void launch_work(nvbench::launch &launch) { work<<<1, 1, 0, launch.get_stream()>>>(); }
 
-void pause_host(nvbench::state &state) {
+void pause_host(const nvbench::state &state) {
   std::this_thread::sleep_for(std::chrono::milliseconds{state.get_int64("PauseMs")});
 }
 
@@ -60,6 +60,8 @@ NVBENCH_BENCH(moved);
 void side_work(nvbench::state &state) {
   const auto device = static_cast<int>(state.get_int64("SideDevice"));
   const auto &how = state.get_string("How");
+  cudaEvent_t begun{};
+  NVBENCH_CUDA_CALL(cudaEventCreate(&begun));
   NVBENCH_CUDA_CALL(cudaSetDevice(device));
   cudaStream_t side{};
   NVBENCH_CUDA_CALL(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking));
@@ -75,17 +77,22 @@ void side_work(nvbench::state &state) {
   };
   int calls = 0;
   const auto launcher = [&](nvbench::launch &launch) {
+    if (how == "forked") {
+      NVBENCH_CUDA_CALL(cudaEventRecord(begun, launch.get_stream()));
+      NVBENCH_CUDA_CALL(cudaStreamWaitEvent(side, begun));
+    }
     sleep_on(launch.get_stream(), "TimedUs");
     NVBENCH_CUDA_CALL(cudaSetDevice(device));
     if (++calls % 7 == 0 || how != "seldom") {
       sleep_on(side, "SideUs");
     }
-    if (how == "joined") {
+    if (how == "joined" || how == "forked") {
       NVBENCH_CUDA_CALL(cudaEventRecord(done, side));
       NVBENCH_CUDA_CALL(cudaStreamWaitEvent(launch.get_stream(), done));
-    } else if (how == "awaited") {
+    } else if (how == "awaited" || how == "awaited_untagged") {
       NVBENCH_CUDA_CALL(cudaStreamSynchronize(side));
     }
+    pause_host(state);
     NVBENCH_CUDA_CALL(cudaSetDevice(how == "left_current" ? device : 0));
   };
   if (how == "awaited" || how == "tagged_sync") {
@@ -112,6 +119,7 @@ NVBENCH_BENCH(side_work)
     .add_int64_axis("TimedUs", {20})
     .add_int64_axis("SideUs", {250})
     .add_int64_axis("SideDevice", {0})
+    .add_int64_axis("PauseMs", {0})
     .add_string_axis("How", {"unjoined"});
 
 void host_paced(nvbench::state &state) {
