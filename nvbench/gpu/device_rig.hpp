@@ -26,8 +26,8 @@ public:
     double warm_clock_hz = 0;
     double highest_warm_hz = 0;
     bool has_timed_a_state = false;
-    /// Some load has pulled the clock down.
-    bool has_met_cap = false;
+    /// Whether even short launches might meet the power cap. Empty until the first batches.
+    std::optional<bool> is_easily_capped;
     /// Pauses did not bring the clock back last time.
     bool stays_throttled = false;
     /// What an event pair with nothing between reads; negative until it is needed.
@@ -42,6 +42,8 @@ public:
 
   history learned;
   cuda_timer events;
+
+  [[nodiscard]] const device_info &device() const { return m_device; }
 
   /// Makes the buffer that flushes use. It blocks, so call it before any gate closes.
   void prepare_flush(cudaStream_t stream);

@@ -127,6 +127,25 @@ machine_reading nvml_device::read() const {
   return now;
 }
 
+std::vector<power_sample> nvml_device::power_after(unsigned long long taken_at) const {
+  std::vector<nvml_api::sample> found(1024); // The driver keeps 120.
+  auto count = static_cast<unsigned>(found.size());
+  int value_type = 0;
+  const auto limit = ask_nvml<unsigned>(NVBENCH_NVML(nvmlDeviceGetEnforcedPowerLimit), m_board);
+  if (limit.value_or(0) == 0 ||
+      NVBENCH_NVML(nvmlDeviceGetSamples)(m_board, nvml_api::power_samples, taken_at, &value_type,
+                                         &count, found.data()) != nvml_api::success) {
+    return {};
+  }
+  std::vector<power_sample> samples;
+  for (unsigned i = 0; i < count; ++i) {
+    samples.push_back({found[i].taken_at, static_cast<double>(found[i].value) / *limit});
+  }
+  std::sort(samples.begin(), samples.end(),
+            [](const auto &a, const auto &b) { return a.taken_at < b.taken_at; });
+  return samples;
+}
+
 nvml_api::handle nvml_device::whole_board() const {
   if (m_device != m_board) {
     throw std::runtime_error{"it is a MIG instance, and the setting would reach the whole GPU"};

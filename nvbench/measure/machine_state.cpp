@@ -1,6 +1,5 @@
 #include <nvbench/measure/machine_state.hpp>
 
-#include <nvbench/gpu/nvml.hpp>
 #include <nvbench/support/stopwatch.hpp>
 
 #include <fmt/ranges.h>
@@ -169,6 +168,11 @@ void add_machine_doubts(detail::state_data &data, const gpu::machine_reading &no
 }
 
 } // namespace
+
+const gpu::nvml_device *nvml_of(const device_info &device) {
+  const auto &found = monitor_of(device).device;
+  return found ? &*found : nullptr;
+}
 
 const std::string &machine_state_obstacle(const device_info &device) {
   return monitor_of(device).obstacle;

@@ -1,11 +1,15 @@
 // The condition of the GPU when a state was timed.
 #pragma once
 
+#include <nvbench/gpu/nvml.hpp>
 #include <nvbench/model/access.hpp>
 
 #include <string>
 
 namespace nvbench::measure {
+
+/// Null if NVML cannot reach the device.
+const gpu::nvml_device *nvml_of(const device_info &device);
 
 /// Why the device's condition cannot be read, as a clause; empty if it can.
 const std::string &machine_state_obstacle(const device_info &device);

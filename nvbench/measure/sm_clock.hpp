@@ -44,8 +44,7 @@ public:
   /// If `hz` is above the warm clock, makes it the warm one and returns true.
   bool note_rise(double hz);
 
-  void note_cap() { m_rig.learned.has_met_cap = true; }
-  [[nodiscard]] bool has_met_cap() const { return m_rig.learned.has_met_cap; }
+  void note_cap() { m_rig.learned.is_easily_capped = true; }
 
   /// Takes isolated samples from `source`, all at the warm clock if that can be had.
   series sample_at_warm_clock(block_source &source, const sampling_rules &rules);

@@ -21,7 +21,6 @@ function(nvbench_add_double name file_name)
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-nvbench_add_double(nvml libnvidia-ml.so.1 nvml.cpp nvml_header_check.cpp)
 if(NOT NVBENCH_NO_NVTX)
   nvbench_add_double(nvtx nvtx_listener.so nvtx_listener.cpp)
 endif()

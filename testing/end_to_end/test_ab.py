@@ -70,7 +70,7 @@ def test_a_program_may_be_a_command_or_have_a_blank_in_its_path():
     new = f"LENGTH=110 sh {build('new', 'LENGTH')}"
     assert verdicts(ab("./an old one", new, "--seed", 1, *SWEEP, status=3)) == ["SLOW"]
     assert "would replace the input" in refused(TOOL, "ab", new, new, "--json", "new")
-    assert "not found" in run(TOOL, "ab", "absent x", new, status=2).err
+    assert "not found" in run(TOOL, "ab", "absent x", new, *SWEEP, status=2).err
 
 
 def test_it_runs_whole_on_the_stand_in():

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import pytest
-from harness import EXACT, TOOL, figure, floats, run
+from harness import EXACT, TOOL, figure, floats, has_feature, run
 from measuring_support import KERNEL, batch, cold, doubts, exactly, measure
+
+needs_nvml = pytest.mark.skipif(not has_feature("HAS_NVML"), reason="the build has no NVML")
 
 
 def megahertz(taken):
@@ -91,16 +93,33 @@ def test_a_launch_that_meets_the_cap_by_itself_starts_unthrottled_and_says_so():
     assert "through a launch" in warning
 
 
+@needs_nvml
 @pytest.mark.parametrize(("microseconds", "most_seconds"), [(5, 0.015), (1000, 0.08)])
 def test_finding_no_cap_costs_little_and_short_launches_nothing(microseconds, most_seconds):
     _, counts = measure("plain", model=(*EXACT, "--kernel-us", microseconds))
     assert counts["device_seconds"] < most_seconds
 
 
-def test_a_device_that_has_shown_its_cap_is_searched_for_longer():
-    model = (*EXACT, "--kernel-us", 500, "--power-cap", "100:0.8")
-    found, _ = measure("plain", "-a", "N=[1:4]", model=model)
-    assert [batch(state)["mean"] for state in found[1:]] == pytest.approx([625e-6] * 3)
+@pytest.mark.parametrize("stride", [1, 5, 0], ids=["every 20 ms", "every 100 ms", "no samples"])
+@pytest.mark.parametrize("milliseconds", [100, 450])
+def test_a_cap_that_takes_hold_late_is_found(milliseconds, stride, monkeypatch):
+    monkeypatch.setenv("NVML_DOUBLE_SAMPLE_STRIDE", str(stride))
+    model = (*EXACT, "--kernel-us", 500, "--power-cap", f"{milliseconds}:0.8")
+    (state,), _ = measure("plain", model=model)
+    assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([500e-6, 625e-6])
+
+
+@needs_nvml
+def test_short_launches_are_searched_on_a_device_with_a_tight_limit():
+    (state,), _ = measure("plain", model=(*EXACT, "--kernel-us", 8, "--power-cap", "100:0.8"))
+    assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([8e-6, 10e-6])
+
+
+@needs_nvml
+def test_sparse_power_samples_are_waited_for(monkeypatch):
+    monkeypatch.setenv("NVML_DOUBLE_SAMPLE_STRIDE", "5")
+    _, counts = measure("plain", model=(*EXACT, "--kernel-us", 1000))
+    assert 0.1 < counts["device_seconds"] < 0.3
 
 
 def test_every_state_after_a_lasting_fall_says_so():

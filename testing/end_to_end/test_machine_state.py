@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from harness import (
     DEVICE,
-    DOUBLES,
     EXACT,
     HOST,
     TOOL,
@@ -21,15 +20,13 @@ from harness import (
 
 pytestmark = pytest.mark.skipif(not has_feature("HAS_NVML"), reason="the build has no NVML")
 
-NVML = DOUBLES / "libnvidia-ml.so.1"
 PLAIN = (DEVICE, "-b", "plain", "--no-batch", "--json", "out.json")
 NOTE = "are not recorded"
 
 
 def with_nvml(*command, status=0, devices=1, **answers):
-    assert NVML.is_file()
     env = {f"NVML_DOUBLE_{name}": str(value) for name, value in answers.items()}
-    env.update(LD_PRELOAD=str(NVML), NVML_DOUBLE_LOG="calls")
+    env.update(NVML_DOUBLE_LOG="calls")
     return run(*standin(*EXACT, "--devices", devices), *command, env=env, status=status)
 
 
@@ -139,7 +136,7 @@ def changes():
     [
         ("--pm 1", ["persistence 1 @0", "persistence 1 @1"]),
         ("-d 1 --lgc base", ["lock 4294967041 4294967041 @1"]),
-        ("-d 0 --lgc max -d 1 --lgc reset", ["lock 2100 2100 @0", "unlock @1"]),
+        ("-d 0 --lgc max -d 1 --lgc reset", ["lock 1980 1980 @0", "unlock @1"]),
         ("-d 1 --persistence-mode 0 --lock-gpu-clocks none", ["persistence 0 @1", "unlock @1"]),
     ],
 )

@@ -4,6 +4,7 @@
 #include <nvbench/gpu/unavailable.hpp>
 #include <nvbench/measure/extra_pass.hpp>
 #include <nvbench/measure/floor.hpp>
+#include <nvbench/measure/kinds/cap_search.hpp>
 #include <nvbench/measure/kinds/sustained_clock.hpp>
 #include <nvbench/measure/preemption.hpp>
 #include <nvbench/measure/summaries.hpp>
@@ -55,9 +56,16 @@ public:
                std::size_t cycle)
       : m_bench{bench},
         m_preemption{rules.precision.has_value()},
+        m_cap_search{bench.rig, guessed_seconds},
         m_sustained{bench.clock, rules.timeout},
         m_cycle{cycle},
         m_launches{launches_to_fill(min_batch_seconds, guessed_seconds, cycle)} {}
+
+  /// Call just before the first batch.
+  void begin_load() {
+    m_bench.clock.warm();
+    m_cap_search.begin();
+  }
 
   [[nodiscard]] std::size_t launches_per_sample() const final { return m_launches; }
   [[nodiscard]] double host_bound_share() const {
@@ -77,9 +85,10 @@ public:
 
   [[nodiscard]] bool needs_more() const final {
     // A device that waits for the host is not under full load.
-    const double launch_seconds = is_host_bound() ? 0 : m_seconds_each;
-    return m_kept.seconds <
-           std::max(m_bench.chosen.batch_target_time, m_sustained.least_seconds(launch_seconds));
+    const double for_clock = m_sustained.has_fallen() ? m_sustained.least_seconds()
+                             : is_host_bound()        ? 0
+                                                      : m_cap_search.least_seconds();
+    return m_kept.seconds < std::max(m_bench.chosen.batch_target_time, for_clock);
   }
 
   void note_start() final {
@@ -93,14 +102,15 @@ public:
       return;
     }
     m_bench.look_for_untimed_work();
-    m_seconds_each = batch->seconds / static_cast<double>(m_launches);
-    taken.seconds.push_back(m_seconds_each);
+    const double seconds_each = batch->seconds / static_cast<double>(m_launches);
+    taken.seconds.push_back(seconds_each);
     taken.busy_seconds = batch->seconds;
+    m_cap_search.add_load(batch->seconds);
     m_sustained.judge(taken);
     // Hot launches may be far quicker than cold ones. The size is fixed from the first kept batch
     // on, so that every sample has the same weight.
     const double least = m_sustained.has_fallen() ? min_capped_batch_seconds : min_batch_seconds;
-    if (const auto filling = launches_to_fill(least, m_seconds_each, m_cycle);
+    if (const auto filling = launches_to_fill(least, seconds_each, m_cycle);
         filling > m_launches && batch->seconds < least &&
         (m_kept.batches == 0 || taken.use == block::fate::restarts)) {
       m_launches = filling;
@@ -143,10 +153,10 @@ private:
   virtual std::optional<timed_batch> take_batch(block &taken) = 0;
 
   unused_timer m_unused_timer;
+  cap_search m_cap_search;
   sustained_clock m_sustained;
   std::size_t m_cycle;
   std::size_t m_launches;
-  double m_seconds_each = 0;
   totals m_kept;
 };
 
@@ -284,7 +294,7 @@ batch_series sample_batches(detail::state_data &data, gpu_bench &bench, batch_so
                             const sampling_rules &rules, model::measurement_kind kind) {
   const support::stopwatch wall;
   const auto first_turn = data.rotation.turns;
-  bench.clock.warm();
+  source.begin_load();
   batch_series batches{sample(source, rules), std::nullopt};
   auto &record = batches.taken.record;
   record.kind = kind;

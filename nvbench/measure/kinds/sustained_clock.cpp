@@ -5,13 +5,6 @@
 namespace nvbench::measure {
 namespace {
 
-/// An H100's power cap takes hold some 30 ms into a heavy load.
-constexpr double cap_search_seconds = 0.06;
-/// Shorter launches leave the device idle for too much of the time, between them and as each fills
-/// and drains, to be worth that search.
-constexpr double least_capped_launch_seconds = 20e-6;
-/// A device that has shown its cap is worth a longer search, for launches of any length.
-constexpr double known_cap_search_seconds = 0.3;
 constexpr double settled_after_seconds = 0.5;
 /// Under a cap, the clock can swing for about this long.
 constexpr double longest_settling_seconds = 3;
@@ -48,17 +41,6 @@ void sustained_clock::judge(block &taken) {
              ++m_changes <= most_changes) {
     start_settling(taken);
   }
-}
-
-double sustained_clock::least_seconds(double launch_seconds) const {
-  if (has_fallen()) {
-    // The longer it swung, the longer the stretch that averages over its swings.
-    return m_settling.total_seconds() / 2;
-  }
-  if (m_clock.has_met_cap() && launch_seconds > 0) {
-    return known_cap_search_seconds;
-  }
-  return launch_seconds >= least_capped_launch_seconds ? cap_search_seconds : 0;
 }
 
 } // namespace nvbench::measure

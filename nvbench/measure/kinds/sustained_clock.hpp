@@ -15,9 +15,9 @@ public:
   void judge(block &taken);
 
   [[nodiscard]] bool has_fallen() const { return m_stage != stage::warm; }
-  /// How long kept batches must run for the clock to be known, if each launch keeps the device
-  /// busy for `launch_seconds`.
-  [[nodiscard]] double least_seconds(double launch_seconds) const;
+  /// How long kept batches must run once it has: the longer it swung, the longer the stretch that
+  /// averages over its swings.
+  [[nodiscard]] double least_seconds() const { return m_settling.total_seconds() / 2; }
 
 private:
   enum class stage : std::uint8_t { warm, settling, settled };

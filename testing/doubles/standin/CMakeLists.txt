@@ -46,6 +46,7 @@ add_library(nvbench.standin.model OBJECT
   counts.cpp
   hardware.cpp
   modules.cpp
+  power_meter.cpp
   process.cpp
   runtime.cpp
   settings.cpp
@@ -67,8 +68,20 @@ set_target_properties(nvbench.standin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/runtime"
   LINK_DEPENDS "${generated}/exports.map")
 
+# scripts/on-standin looks for it beside the runtime.
+add_library(nvbench.standin.nvml SHARED nvml.cpp nvml_header_check.cpp)
+add_dependencies(nvbench.standin nvbench.standin.nvml)
+target_include_directories(nvbench.standin.nvml PRIVATE "${repository}")
+target_include_directories(nvbench.standin.nvml SYSTEM PRIVATE "${cuda_headers}")
+target_link_libraries(nvbench.standin.nvml PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(nvbench.standin.nvml PRIVATE -fno-sanitize=all)
+set_target_properties(nvbench.standin.nvml PROPERTIES
+  OUTPUT_NAME nvidia-ml
+  SUFFIX .so.1
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/runtime")
+
 set(warnings -Wall -Wextra -Wshadow -Wconversion)
-foreach(target IN ITEMS nvbench.standin.model nvbench.standin)
+foreach(target IN ITEMS nvbench.standin.model nvbench.standin nvbench.standin.nvml)
   # Always optimised, since its own time is part of every CPU time. Never sanitised, since it is
   # also preloaded into shells and other wrappers.
   target_compile_options(${target} PRIVATE

@@ -24,6 +24,12 @@ cudaError_t cudaStandinObserve(observer_function *function) {
   return cudaSuccess;
 }
 
+cudaError_t cudaStandinPower(int device, power_report *report) {
+  const std::lock_guard lock(the_runtime().mutex);
+  *report = the_runtime().load.report_power(device);
+  return cudaSuccess;
+}
+
 cudaError_t cudaGetDeviceCount(int *count) {
   if (count != nullptr) {
     *count = 0;

@@ -15,6 +15,12 @@ inline constexpr int l2_bytes = 50 << 20;
 inline constexpr int registers_per_thread = 32;
 inline constexpr int greatest_stream_priority = -5;
 
+inline constexpr unsigned resting_milliwatts = 120'000;
+inline constexpr unsigned loaded_milliwatts = 300'000;
+inline constexpr unsigned default_limit_milliwatts = 700'000;
+/// Under --power-cap, which every kernel of the user's meets.
+inline constexpr unsigned lowered_limit_milliwatts = 250'000;
+
 /// Nine tenths of the peak that the attributes imply, as a good kernel achieves.
 inline constexpr double memory_bytes_per_ns = 3000;
 inline constexpr double host_link_bytes_per_ns = 50;

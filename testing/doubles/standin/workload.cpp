@@ -12,12 +12,15 @@ workload::workload(const settings &chosen, counts &counted)
       m_counts(counted),
       m_random(chosen.seed),
       m_noise_sigma(std::sqrt(std::log1p(chosen.noise * chosen.noise))),
-      m_histories(static_cast<std::size_t>(chosen.devices)) {}
+      m_histories(static_cast<std::size_t>(chosen.devices)),
+      m_meters(m_histories.size()) {}
 
 task workload::admit(const work &asked, int device, double now_ns) {
   task job = asked.job;
   history &past = m_histories[static_cast<std::size_t>(device)];
+  power_meter &meter = m_meters[static_cast<std::size_t>(device)];
   if (now_ns > past.free_at_ns) {
+    meter.pass(now_ns - past.free_at_ns, false);
     add_strain(past, past.free_at_ns - now_ns);
     past.free_at_ns = now_ns;
   }
@@ -45,7 +48,14 @@ task workload::admit(const work &asked, int device, double now_ns) {
   past.busy_ns += job.duration_ns;
   past.free_at_ns += job.duration_ns;
   add_strain(past, follows_clock(asked) ? job.duration_ns : -job.duration_ns);
+  meter.pass(job.duration_ns, follows_clock(asked));
   return job;
+}
+
+power_report workload::report_power(int device) const {
+  return {m_settings.power_cap.clock_fraction < 1 ? hardware::lowered_limit_milliwatts
+                                                  : hardware::default_limit_milliwatts,
+          m_meters[static_cast<std::size_t>(device)].samples()};
 }
 
 /// A sleep kernel that lasts its argument only watches the timer, and draws little power.

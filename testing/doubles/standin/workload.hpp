@@ -2,6 +2,7 @@
 #pragma once
 
 #include "counts.hpp"
+#include "power_meter.hpp"
 #include "settings.hpp"
 #include "work.hpp"
 
@@ -17,6 +18,8 @@ public:
   /// Counts `asked` and settles its duration. Done in the order of submission, so that a seed
   /// gives the same durations however the streams interleave. `now_ns` is on the device's clock.
   task admit(const work &asked, int device, double now_ns);
+
+  [[nodiscard]] power_report report_power(int device) const;
 
   void set_profiling(bool is_on) { m_is_profiling = is_on; }
 
@@ -46,6 +49,7 @@ private:
   double m_noise_sigma;
   double m_nominal_total_ns = 0;
   std::vector<history> m_histories; ///< For each device.
+  std::vector<power_meter> m_meters;
   bool m_is_profiling = false;
 };
 

@@ -1,7 +1,10 @@
-// A test double of libnvidia-ml.so.1. It knows only the stand-in runtime's devices, and takes its
-// answers from variables that start with NVML_DOUBLE_.
-#include <nvbench/gpu/nvml.hpp>
+// A test double of libnvidia-ml.so.1. It knows only the stand-in runtime's devices. Their power is
+// the stand-in's, and the other answers come from variables that start with NVML_DOUBLE_.
+#include "power_meter.hpp"
 
+#include <nvbench/gpu/nvml_api.hpp>
+
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -65,6 +68,18 @@ api::status list(const std::string &name, const char *otherwise, api::handle dev
   return *count > room ? api::insufficient_size : api::success;
 }
 
+/// A UUID ends in the device's number, and a bus id holds 16 more than that.
+standin::power_report power_of(api::handle device) {
+  const auto &name = name_of(device);
+  const bool is_bus_id = name.find(':') != std::string::npos;
+  const int number = is_bus_id ? std::stoi(name.substr(5), nullptr, 16) - 16
+                               : std::stoi(name.substr(name.size() - 2), nullptr, 16);
+  standin::power_report report{};
+  reinterpret_cast<decltype(&cudaStandinPower)>(dlsym(RTLD_DEFAULT, "cudaStandinPower"))(number,
+                                                                                         &report);
+  return report;
+}
+
 api::status change(const std::string &what, api::handle device) {
   note_call("set " + what + " " + name_of(device));
   return std::stoi(setting("CHANGE_STATUS", "0"));
@@ -104,11 +119,30 @@ api::status nvmlDeviceGetClockInfo(api::handle device, int clock, unsigned *mhz)
 }
 
 api::status nvmlDeviceGetMaxClockInfo(api::handle device, int, unsigned *mhz) {
-  return answer("MAX_MHZ", "2100", device, mhz);
+  return answer("MAX_MHZ", "1980", device, mhz);
 }
 
 api::status nvmlDeviceGetEnforcedPowerLimit(api::handle device, unsigned *milliwatts) {
-  return answer("MILLIWATTS", "700000", device, milliwatts);
+  return answer("MILLIWATTS", std::to_string(power_of(device).limit_milliwatts).c_str(), device,
+                milliwatts);
+}
+
+/// Only every SAMPLE_STRIDE-th sample is given; 0 makes the query unsupported.
+api::status nvmlDeviceGetSamples(api::handle device, int, unsigned long long after, int *value_type,
+                                 unsigned *count, api::sample *found) {
+  const auto stride = std::stoull(setting("SAMPLE_STRIDE", "1"));
+  if (stride == 0) {
+    return not_supported;
+  }
+  *value_type = 1;
+  const auto room = std::exchange(*count, 0);
+  for (const auto &each : power_of(device).samples) {
+    const auto number = each.taken_at / standin::power_period_us - 1;
+    if (each.taken_at > after && number % stride == 0 && *count < room) {
+      found[(*count)++] = {each.taken_at, each.milliwatts};
+    }
+  }
+  return *count != 0 ? api::success : not_found;
 }
 
 api::status nvmlDeviceGetTemperature(api::handle device, int, unsigned *celsius) {

@@ -5,7 +5,7 @@
 
 #ifdef nvmlClocksEventReasonGpuIdle
 
-#include <nvbench/gpu/nvml.hpp>
+#include <nvbench/gpu/nvml_api.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -34,6 +34,14 @@ template <>
 struct ours<nvmlProcessInfo_t *> {
   using type = api::process *;
 };
+template <>
+struct ours<nvmlValueType_t *> {
+  using type = int *;
+};
+template <>
+struct ours<nvmlSample_t *> {
+  using type = api::sample *;
+};
 template <typename Result, typename... Arguments>
 struct ours<Result(Arguments...)> {
   using type = typename ours<Result>::type(typename ours<Arguments>::type...);
@@ -48,6 +56,7 @@ SAME_TYPE(nvmlDeviceGetHandleByPciBusId_v2);
 SAME_TYPE(nvmlDeviceGetClockInfo);
 SAME_TYPE(nvmlDeviceGetMaxClockInfo);
 SAME_TYPE(nvmlDeviceGetEnforcedPowerLimit);
+SAME_TYPE(nvmlDeviceGetSamples);
 SAME_TYPE(nvmlDeviceGetTemperature);
 SAME_TYPE(nvmlDeviceGetTemperatureThreshold);
 SAME_TYPE(nvmlDeviceGetCurrentClocksEventReasons);
@@ -60,7 +69,10 @@ SAME_TYPE(nvmlDeviceResetGpuLockedClocks);
 
 static_assert(sizeof(api::process) == sizeof(nvmlProcessInfo_t));
 static_assert(offsetof(api::process, pid) == offsetof(nvmlProcessInfo_t, pid));
+static_assert(sizeof(api::sample) == sizeof(nvmlSample_t));
+static_assert(offsetof(api::sample, value) == offsetof(nvmlSample_t, sampleValue.uiVal));
 
+static_assert(api::power_samples == NVML_TOTAL_POWER_SAMPLES);
 static_assert(api::success == NVML_SUCCESS);
 static_assert(api::no_permission == NVML_ERROR_NO_PERMISSION);
 static_assert(api::insufficient_size == NVML_ERROR_INSUFFICIENT_SIZE);
