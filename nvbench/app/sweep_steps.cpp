@@ -217,7 +217,7 @@ void sweep_steps::go_on_after_restart(const supervise::identity &ours) {
 sweep::visit_policies
 sweep_steps::choose_policies(const std::shared_ptr<const compare::baseline> &stored) const {
   const auto runs = static_cast<std::uint64_t>(m_parsed.runs);
-  sweep::visit_policies policies;
+  sweep::visit_policies policies{sweep::retiming()};
   if (m_parsed.races) {
     policies.push_back(sweep::racing(m_journal->get_request().tables.contests));
   }
@@ -267,11 +267,16 @@ void sweep_steps::run() {
   const sweep::pacer pace{*m_journal, m_parsed.budget, m_parsed.shows_progress, m_start};
   const auto stored = kept_baseline(*m_journal);
   const auto policies = choose_policies(stored);
-  if (!policies.empty() && m_journal->visit_count() == 0) {
-    m_journal->expect_rounds(
-        std::accumulate(policies.begin(), policies.end(), std::uint64_t{0},
-                        [](auto sum, const auto &each) { return sum + each.expected_rounds; }));
+  const auto rounds =
+      std::accumulate(policies.begin(), policies.end(), std::uint64_t{0},
+                      [](auto sum, const auto &each) { return sum + each.expected_rounds; });
+  if (rounds != 0 && m_journal->visit_count() == 0) {
+    m_journal->expect_rounds(rounds);
   }
+  // What the baseline adds to a state goes with the first of the visits that count.
+  const auto meets_baseline = [&] {
+    return stored && (m_journal->is_first_round() || m_journal->next_visit().replaces);
+  };
   sweep::run_hooks hooks;
   hooks.budget_used = [&] { return pace.budget_used(); };
   hooks.can_start_afresh = [&, is_told = !m_parsed.allows_restart]() mutable {
@@ -290,13 +295,13 @@ void sweep_steps::run() {
   hooks.on_start = [&](const auto &place) {
     m_reporter->print_start(place, *m_journal);
     auto context = pace.next_context();
-    if (stored && m_journal->is_first_round()) {
+    if (meets_baseline()) {
       context.to_skip = stored->to_skip(place);
     }
     return context;
   };
   hooks.on_measured = [&](model::state_record &state) {
-    if (stored && m_journal->is_first_round()) {
+    if (meets_baseline()) {
       stored->add_warnings(state);
     }
   };

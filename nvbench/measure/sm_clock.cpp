@@ -172,8 +172,8 @@ bool sm_clock::note_rise(double hz) {
   }
   if (m_rig.learned.has_timed_a_state) {
     m_data.warn(model::warning_of::clock_rose,
-                fmt::format("The SM clock rose from {:.0f} to {:.0f} MHz, so earlier states ran at "
-                            "a lower one. Run those again before you compare them with this.",
+                fmt::format("The SM clock rose from {:.0f} to {:.0f} MHz, so earlier times were "
+                            "taken at a lower one. Compare this only with those taken again.",
                             1e-6 * warm_hz(), 1e-6 * hz));
   }
   m_rig.learned.warm_clock_hz = hz;

@@ -4,6 +4,7 @@
 #include <nvbench/model/state_record.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct visit {
   planned_state place;
   /// If not 0, it is only a look: about this many samples of the main series, and nothing else.
   std::uint64_t look_samples = 0;
+  /// If it passes, the state's earlier visits by the process of this number no longer count.
+  std::optional<std::uint32_t> replaces{};
 };
 
 struct visit_round {

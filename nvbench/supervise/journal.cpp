@@ -84,13 +84,18 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
                                                slots.begin());
   const auto rank = pass * model::configuration_count(benchmark) + place.configuration;
   auto &states = m_states_by_benchmark[place.benchmark];
+  const auto replaces = is_first_round() ? std::nullopt : next_visit().replaces;
+  // Not while catching up with one, or a clock that swings would never let the sweep end.
+  if (!replaces && model::has_warning(record.warnings, model::warning_of::clock_rose)) {
+    m_has_clock_risen = m_expects_rounds = true;
+  }
   if (is_first_round()) {
     states.push_back({rank, {offset, m_process}, record.outcome});
     ++m_counts[record.outcome];
   } else {
     auto &known = *std::partition_point(states.begin(), states.end(),
                                         [&](const auto &each) { return each.rank < rank; });
-    m_revisits.insert({known.first.offset, {offset, m_process}});
+    m_revisits.insert({known.first.offset, {offset, m_process, replaces}});
     --m_counts[known.outcome];
     known.outcome = model::outcome_of_both(known.outcome, record.outcome);
     ++m_counts[known.outcome];
@@ -102,6 +107,7 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
 void journal::note_round() {
   m_round_start = m_visits;
   m_expects_rounds = true;
+  m_has_clock_risen = false;
   for (std::size_t index = 0; index < m_states_by_benchmark.size(); ++index) {
     sorted_states(index);
   }
@@ -188,6 +194,13 @@ void journal::for_each_history(std::size_t benchmark,
     read(each.first, visits.front());
     for (auto [later, end] = m_revisits.equal_range(each.first.offset); later != end; ++later) {
       read(later->second, visits.emplace_back());
+      if (visits.back().has_passed()) {
+        const auto is_replaced = [&, replaces = later->second.replaces](const auto &earlier) {
+          return earlier.process == replaces;
+        };
+        visits.erase(std::remove_if(visits.begin(), visits.end() - 1, is_replaced),
+                     visits.end() - 1);
+      }
     }
     visit(visits);
   }

@@ -68,6 +68,10 @@ public:
   }
   [[nodiscard]] std::uint64_t place_in_round() const { return m_visits - m_round_start; }
   [[nodiscard]] bool is_round_over() const { return place_in_round() >= round_size(); }
+  /// The next visit, after the first round.
+  [[nodiscard]] const model::visit &next_visit() const { return m_round.visits[place_in_round()]; }
+  /// Whether a visit of this round found that earlier ones ran at a lower clock.
+  [[nodiscard]] bool has_clock_risen() const { return m_has_clock_risen; }
   [[nodiscard]] bool is_whole() const {
     return !m_expects_rounds && m_visits >= m_run.planned_states;
   }
@@ -95,6 +99,7 @@ private:
   struct stored_visit {
     std::uint64_t offset;
     std::uint32_t process;
+    std::optional<std::uint32_t> replaces{};
   };
 
   struct stored_state {
@@ -126,6 +131,7 @@ private:
   model::visit_round m_round;
   std::uint64_t m_round_start = 0;
   bool m_expects_rounds = false;
+  bool m_has_clock_risen = false;
   /// The number of the latest process that made a visit, and whether that is an earlier one.
   std::uint32_t m_process = 0;
   bool m_is_new_process = false;

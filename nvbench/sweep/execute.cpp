@@ -195,7 +195,7 @@ private:
 
   [[nodiscard]] std::uint64_t look_samples(const model::planned_state &place) const {
     if (!m_finished.is_first_round()) {
-      return m_finished.get_round().visits[m_finished.place_in_round()].look_samples;
+      return m_finished.next_visit().look_samples;
     }
     const auto looks_first = [&](const visit_policy &each) {
       return each.starts_with_look && each.starts_with_look(place);

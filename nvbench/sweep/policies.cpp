@@ -1,5 +1,6 @@
 #include <nvbench/sweep/policies.hpp>
 
+#include <nvbench/measure/sm_clock.hpp>
 #include <nvbench/stats/race.hpp>
 #include <nvbench/sweep/plan.hpp>
 
@@ -17,7 +18,7 @@ using model::visit_history;
 
 /// No looks start once this much of a budget is used, since the finalists need the rest.
 constexpr double budget_for_looks = 0.5;
-constexpr double budget_for_confirming = 0.9;
+constexpr double budget_for_revisits = 0.9;
 
 std::uint64_t full_visits(const visit_history &visits) {
   return static_cast<std::uint64_t>(std::count_if(
@@ -25,9 +26,69 @@ std::uint64_t full_visits(const visit_history &visits) {
 }
 
 /// A state that failed or skipped itself would only do so again.
-bool has_only_passed(const visit_history &visits) {
-  return std::all_of(visits.begin(), visits.end(),
-                     [](const auto &each) { return each.has_passed(); });
+void for_each_passed(supervise::journal &finished,
+                     const std::function<void(const visit_history &)> &action) {
+  for (std::size_t index = 0; index < finished.get_run().benchmarks.size(); ++index) {
+    finished.for_each_history(index, [&](const visit_history &visits) {
+      if (std::all_of(visits.begin(), visits.end(),
+                      [](const auto &each) { return each.has_passed(); })) {
+        action(visits);
+      }
+    });
+  }
+}
+
+/// The clock at which each series of a visit ended. Its first series is at the warm clock.
+std::vector<double> final_clocks(const model::finished_visit &visit) {
+  std::vector<double> clocks;
+  for (const auto &series : visit.record.measurements) {
+    if (!series.clocks.empty()) {
+      clocks.push_back(series.clocks.back().hz);
+    }
+  }
+  return clocks;
+}
+
+bool saw_clock_rise(const model::finished_visit &visit) {
+  return model::has_warning(visit.record.warnings, model::warning_of::clock_rose);
+}
+
+/// Visits to replace those under the highest clock that their process saw on their device.
+std::vector<model::visit> visits_at_top_clock(supervise::journal &finished) {
+  std::map<std::pair<std::uint32_t, std::optional<int>>, double> top_hz;
+  const auto top_of = [&](const model::finished_visit &visit) -> double & {
+    return top_hz[{visit.process, visit.record.place.device}];
+  };
+  for_each_passed(finished, [&](const visit_history &visits) {
+    for (const auto &each : visits) {
+      for (const double hz : final_clocks(each)) {
+        top_of(each) = std::max(top_of(each), hz);
+      }
+    }
+  });
+  const auto is_outdated = [&](const model::finished_visit &visit) {
+    const auto clocks = final_clocks(visit);
+    return saw_clock_rise(visit) ||
+           (!clocks.empty() && measure::is_below(clocks[0], top_of(visit)));
+  };
+  std::vector<model::visit> named;
+  std::vector<model::visit> with_warning;
+  bool leaves_some = false;
+  for_each_passed(finished, [&](const visit_history &visits) {
+    const auto outdated = std::find_if(visits.begin(), visits.end(), is_outdated);
+    if (outdated != visits.end() && outdated->record.chosen.exact_calls > 0) {
+      leaves_some = true;
+    } else if (outdated != visits.end()) {
+      (std::any_of(visits.begin(), visits.end(), saw_clock_rise) ? with_warning : named)
+          .push_back(
+              {outdated->record.place, full_visits(visits) == 0 ? 1U : 0U, outdated->process});
+    }
+  });
+  // The warning of the rise stays for as long as it is true of any state.
+  if (!leaves_some) {
+    named.insert(named.end(), with_warning.begin(), with_warning.end());
+  }
+  return named;
 }
 
 /// A round in a fresh process and a fresh order, of the states that are `wanted`. The order follows
@@ -36,13 +97,11 @@ model::visit_round fresh_round(supervise::journal &finished,
                                const std::function<bool(const visit_history &)> &is_wanted) {
   const auto &run = finished.get_run();
   std::vector<planned_state> places;
-  for (std::size_t index = 0; index < run.benchmarks.size(); ++index) {
-    finished.for_each_history(index, [&](const visit_history &visits) {
-      if (has_only_passed(visits) && is_wanted(visits)) {
-        places.push_back(visits.front().record.place);
-      }
-    });
-  }
+  for_each_passed(finished, [&](const visit_history &visits) {
+    if (is_wanted(visits)) {
+      places.push_back(visits.front().record.place);
+    }
+  });
   shuffle_plan(places, run.benchmarks,
                run.shuffle_seed.value_or(0) + static_cast<std::uint32_t>(finished.visit_count()));
   model::visit_round round;
@@ -66,10 +125,8 @@ struct heat {
     is_settled.push_back(full_visits(visits) != 0 ||
                          visits.back().record.outcome == model::status::failed);
     for (const auto &[process, record] : visits) {
-      const auto &doubts = record.warnings;
       if (record.outcome != model::status::passed || record.measurements.empty() ||
-          std::any_of(doubts.begin(), doubts.end(),
-                      [](const auto &each) { return each.is(model::warning_of::nothing_ran); })) {
+          model::has_warning(record.warnings, model::warning_of::nothing_ran)) {
         field.withdraw(candidate);
       } else if (record.is_dropped) {
         const auto &samples = record.measurements.front().samples;
@@ -129,6 +186,17 @@ model::visit_round next_round(const visit_policies &policies, supervise::journal
   return round;
 }
 
+visit_policy retiming() {
+  const auto next = [](supervise::journal &finished, double budget_used) {
+    model::visit_round round{{}, "Timing again what ran before the SM clock rose"};
+    if (finished.has_clock_risen() && budget_used < budget_for_revisits) {
+      round.visits = visits_at_top_clock(finished);
+    }
+    return round;
+  };
+  return {next};
+}
+
 visit_policy racing(const std::vector<model::contest> &contests) {
   // Rivals stay together, since they share their inputs.
   const auto next = [contests](supervise::journal &finished, double budget_used) {
@@ -171,7 +239,7 @@ visit_policy repeating(std::uint64_t runs) {
 visit_policy confirming(doubt_finder find_doubts, std::uint64_t most_visits) {
   const auto next = [find_doubts = std::move(find_doubts),
                      most_visits](supervise::journal &finished, double budget_used) {
-    if (budget_used >= budget_for_confirming) {
+    if (budget_used >= budget_for_revisits) {
       return model::visit_round{};
     }
     const auto places = find_doubts(finished);

@@ -25,6 +25,9 @@ using visit_policies = std::vector<visit_policy>;
 model::visit_round next_round(const visit_policies &policies, supervise::journal &finished,
                               double budget_used);
 
+/// Once the SM clock has risen, new visits replace those that ran at the lower one.
+visit_policy retiming();
+
 /// `--race`: looks at the rivals of each contest, and then a full visit to whatever can win.
 visit_policy racing(const std::vector<model::contest> &contests);
 

@@ -38,14 +38,28 @@ def test_a_clock_that_boosts_late_is_waited_for():
         assert doubts(state) == []
 
 
-@pytest.mark.parametrize("milliseconds", [604, 630, 700, 730])
-def test_a_rise_after_the_wait_is_noticed_and_no_state_mixes_clocks(milliseconds):
-    found, _ = measure("plain", "-a", "N=[1:3]", model=(*PLATEAU, f"{milliseconds}:0.9"))
-    times = [[cold(state)["mean"], batch(state)["mean"]] for state in found]
-    first = next(i for i, (each, _) in enumerate(times) if each < 210e-6)
-    assert times[:first] == [pytest.approx([200e-6 / 0.9] * 2)] * first
-    assert times[first:] == [pytest.approx([200e-6] * 2)] * (3 - first)
-    assert ["clock rose" in text for text in doubts(found[first])] == [True] * (first > 0)
+@pytest.mark.parametrize("flags", ["", "--runs 2", "--runs 2 --no-restart", "--graph"])
+@pytest.mark.parametrize("milliseconds", [604, 630, 700, 730, 790])
+def test_states_before_a_late_rise_are_timed_again(milliseconds, flags):
+    model = (*PLATEAU, f"{milliseconds}:0.9")
+    found, _ = measure("plain", "-a", "N=[1:3]", *flags.split(), model=model)
+    for state in found:
+        assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([200e-6] * 2)
+        assert len(cold(state).get("runs", [state])) == 1 + ("--runs" in flags)
+        assert doubts(state) == []
+
+
+def test_a_race_is_not_decided_by_a_late_rise():
+    flags = ("-a", "N=[1:60]", "--best-of", "N", "--race")
+    found, _ = measure("plain", *flags, model=(*PLATEAU, "615:0.9"))
+    assert [cold(state)["mean"] for state in found] == pytest.approx([200e-6] * 60)
+
+
+def test_an_exact_count_of_calls_is_kept_and_the_rise_is_told():
+    flags = ("-a", "N=[1:3]", "--exact-calls", 100)
+    found, counts = measure("plain", *flags, model=(*PLATEAU, "630:0.9"))
+    assert counts["user_launches"] == 300
+    assert "clock_rose" in found[1]["warning_codes"]
 
 
 def test_a_clock_at_its_top_is_not_waited_for():
