@@ -181,9 +181,10 @@ void keep_own_share(results::stored_results &stored, const cli::options &parsed,
 
   const own_filters filters{parsed, whole.benchmarks};
   const auto is_ours = [&](const compare::state_in_run &each) {
-    return is_in_shard(run, plan[static_cast<std::size_t>(each.state - planned[0].states.data())]);
+    const auto &rows = each.state->rows;
+    return std::any_of(rows.begin(), rows.end(), [&](auto row) { return is_in_shard(run, row); });
   };
-  std::vector<bool> is_kept(before[0].states.size());
+  std::set<model::planned_state> kept;
   bool has_time = false;
   for (const auto &state : compare::match_states(before, planned)) {
     const auto &partners = state.candidate;
@@ -192,7 +193,9 @@ void keep_own_share(results::stored_results &stored, const cli::options &parsed,
     }
     const bool keeps = partners.empty() || std::any_of(partners.begin(), partners.end(), is_ours);
     for (const auto &each : state.reference) {
-      is_kept[static_cast<std::size_t>(each.state - before[0].states.data())] = keeps;
+      if (keeps) {
+        kept.insert(each.state->rows.begin(), each.state->rows.end());
+      }
       has_time = has_time || each.state->taken;
     }
   }
@@ -201,8 +204,7 @@ void keep_own_share(results::stored_results &stored, const cli::options &parsed,
                 "same benchmarks and axes",
                 cli::shown(*parsed.baseline));
   }
-  auto next = is_kept.begin();
-  drop_states(stored, [&](const model::state_record &) { return !*next++; });
+  drop_states(stored, [&](const auto &state) { return kept.count(state.place) == 0; });
 }
 
 } // namespace nvbench::app

@@ -91,8 +91,9 @@ baseline::baseline(run_digest stored, const model::run_record &run,
       continue;
     }
     for (const auto &each : pair.candidate) {
-      m_partners[plan[static_cast<std::size_t>(each.state - planned[0].states.data())]] =
-          timed->state;
+      for (const auto &row : each.state->rows) {
+        m_partners[row] = timed->state;
+      }
     }
   }
 }
@@ -121,14 +122,13 @@ void baseline::add_warnings(model::state_record &state) const {
 }
 
 run_verdicts baseline::judge(const model::results &so_far) const {
-  // By the digest's states, whose own places leave out repetitions.
-  std::vector<std::pair<model::planned_state, std::size_t>> places_and_visits;
+  std::map<model::planned_state, std::size_t> visits_to_row;
   auto noted = so_far;
   noted.for_each_state = [&](std::size_t index, const model::state_visitor &visit) {
     so_far.for_each_state(index, [&](const model::state_record &state) {
       const auto &series = state.measurements;
-      places_and_visits.emplace_back(
-          state.place, std::max<std::size_t>(1, series.empty() ? 0 : series.front().visits.size()));
+      visits_to_row[state.place] =
+          std::max<std::size_t>(1, series.empty() ? 0 : series.front().visits.size());
       visit(state);
     });
   };
@@ -139,15 +139,17 @@ run_verdicts baseline::judge(const model::results &so_far) const {
   run_verdicts found{std::move(compared.result), {}, {}};
   for (const auto &[candidate, judged, cause] : compared.judged) {
     for (const auto &[run, state] : candidate) {
-      const auto &[place, visits] =
-          places_and_visits.at(static_cast<std::size_t>(state - run->states.data()));
       if (!state->taken) {
         continue;
       }
-      found.by_state[place] = {judged, cause};
+      for (const auto &row : state->rows) {
+        found.by_state[row] = {judged, cause};
+      }
+      // More visits to one repetition are enough, since it is fresh processes that are lacking.
+      const auto &place = state->rows.front();
       const auto partner = m_partners.find(place);
       const auto stored_runs = partner != m_partners.end() ? partner->second->runs().size() : 0;
-      if (is_in_doubt(judged, visits, stored_runs, state->taken->is_higher_better,
+      if (is_in_doubt(judged, visits_to_row[place], stored_runs, state->taken->is_higher_better,
                       m_asked.threshold)) {
         found.in_doubt.push_back(place);
       }

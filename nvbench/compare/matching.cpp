@@ -61,12 +61,12 @@ bool has_one_gpu_per_state(const run_digest &run) {
   for (const int id : run.devices) {
     models[id] = device_of(run.run, id).name;
   }
-  std::map<std::tuple<std::string_view, std::uint32_t, std::uint64_t, std::size_t>, int> owners;
+  std::map<std::tuple<std::string_view, std::uint32_t, std::uint64_t>, int> owners;
   const auto is_alone = [&](const state_digest &each) {
     const auto &[benchmark, device, configuration] = each.place;
     return !device ||
-           owners.try_emplace({models[*device], benchmark, configuration, each.repetition}, *device)
-                   .first->second == *device;
+           owners.try_emplace({models[*device], benchmark, configuration}, *device).first->second ==
+               *device;
   };
   return !run.has_chosen_devices &&
          (models.size() < 2 || std::all_of(run.states.begin(), run.states.end(), is_alone));
@@ -109,7 +109,7 @@ public:
         append_part(key, model::to_text(benchmark.axes[axis].value_at(positions[axis])));
       }
       // An axis may list a value twice.
-      const auto repeat = repeats[fmt::format("{} {}", key, state.repetition)]++;
+      const auto repeat = repeats[key]++;
       key += fmt::format(" {}", repeat);
       const auto [found, is_new] = m_positions.try_emplace(std::move(key), m_states.size());
       if (is_new) {

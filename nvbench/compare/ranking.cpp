@@ -1,6 +1,7 @@
 #include <nvbench/compare/ranking.hpp>
 
 #include <nvbench/compare/quantity.hpp>
+#include <nvbench/model/repetitions.hpp>
 #include <nvbench/stats/moments.hpp>
 
 #include <algorithm>
@@ -61,7 +62,7 @@ ranking::ranking(const model::results &results, std::size_t benchmark, const mod
   for (const auto &each : m_benchmark.axes) {
     m_first_positions.push_back(first_positions(each));
   }
-  results.for_each_state(benchmark, [&](const model::state_record &state) {
+  model::for_each_pooled_state(results, benchmark, [&](const auto &state, const auto &) {
     auto &entry = m_points[point_of(state.place)];
     entry.has_failed = entry.has_failed || state.outcome == model::status::failed;
     entry.is_dropped = entry.is_dropped || state.is_dropped;

@@ -19,7 +19,7 @@ enum class rank : std::uint8_t { none, best, tie, only, dropped };
 using point = std::pair<std::optional<int>, std::vector<std::size_t>>;
 
 struct ranked_point {
-  /// One for each repetition.
+  /// One for each process.
   measured_means runs;
   bool has_failed = false;
   /// A race left it behind, so its time is rough and it cannot win.

@@ -1,11 +1,10 @@
 #include <nvbench/compare/run_digest.hpp>
 
+#include <nvbench/model/repetitions.hpp>
 #include <nvbench/model/suite_name.hpp>
-#include <nvbench/stats/moments.hpp>
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 
 namespace nvbench::compare {
 namespace {
@@ -77,28 +76,20 @@ void remove_axes(run_digest &from, Test is_removed, Note note) {
   }
 }
 
-/// Repetitions are runs of one state, not states of their own.
-void fold_repetitions(run_digest &run) {
+void remove_repetition_axis(run_digest &run) {
   remove_axes(
-      run, [](const model::axis &each) { return each.is_repetition; },
-      [](state_digest &state, const model::axis &, std::size_t at) { state.repetition = at; });
+      run, [](const model::axis &each) { return each.is_repetition; }, [](const auto &...) {});
 }
 
-/// Of the repetitions of one state. The least stands for the states that it is merged with.
-std::pair<int, double> merit_of(const std::vector<const state_digest *> &repetitions,
-                                bool keeps_failures) {
-  stats::moments worse;
-  bool is_dropped = false;
-  for (const auto *each : repetitions) {
-    if (each->outcome == model::status::failed) {
-      return {keeps_failures ? 0 : 4, 0};
-    }
-    if (const auto &taken = each->taken) {
-      worse.add(taken->is_higher_better ? -taken->mean : taken->mean);
-    }
-    is_dropped = is_dropped || each->is_dropped;
+/// The least stands for the states that it is merged with.
+std::pair<int, double> merit_of(const state_digest &state, bool keeps_failures) {
+  if (state.outcome == model::status::failed) {
+    return {keeps_failures ? 0 : 4, 0};
   }
-  return {worse.count() == 0 ? 3 : is_dropped ? 2 : 1, worse.mean()};
+  if (const auto &taken = state.taken) {
+    return {state.is_dropped ? 2 : 1, taken->is_higher_better ? -taken->mean : taken->mean};
+  }
+  return {3, 0};
 }
 
 } // namespace
@@ -109,11 +100,10 @@ run_digest digest_run(std::string source, const model::results &results,
   found.source = std::move(source);
   found.run = *results.run;
   found.partial_reason = results.partial_reason;
-  results.for_every_state([&](const model::state_record &state) {
-    if (is_wanted && !is_wanted(state.place)) {
-      return;
-    }
+  const auto add = [&](const model::state_record &state,
+                       const std::vector<model::planned_state> &rows) {
     auto &added = add_state(found, state.place);
+    added.rows = rows;
     if (found.programs.count(state.place.benchmark) == 0) {
       found.programs[state.place.benchmark] = model::program_of(found.run, state);
     }
@@ -138,8 +128,19 @@ run_digest digest_run(std::string source, const model::results &results,
                found.other_quantities.count(state.place.benchmark) == 0) {
       found.other_quantities[state.place.benchmark] = quantity_names(state);
     }
-  });
-  fold_repetitions(found);
+  };
+  auto chosen = results;
+  chosen.for_each_state = [&](std::size_t benchmark, const model::state_visitor &visit) {
+    results.for_each_state(benchmark, [&](const model::state_record &state) {
+      if (!is_wanted || is_wanted(state.place)) {
+        visit(state);
+      }
+    });
+  };
+  for (std::size_t benchmark = 0; benchmark < found.run.benchmarks.size(); ++benchmark) {
+    model::for_each_pooled_state(chosen, benchmark, add);
+  }
+  remove_repetition_axis(found);
   return found;
 }
 
@@ -155,25 +156,20 @@ std::size_t ignore_axes(run_digest &run, const std::vector<std::string> &names,
       [&](const state_digest &state, const model::axis &lost, std::size_t at) {
         settings[&state][lost.name] = lost.label_at(at);
       });
-  std::map<std::tuple<std::uint32_t, std::optional<int>, std::uint64_t>,
-           std::map<labels, std::vector<const state_digest *>>>
-      merged;
+  std::map<model::planned_state, std::vector<const state_digest *>> merged;
   for (const auto &state : run.states) {
-    const auto &[benchmark, device, configuration] = state.place;
-    merged[{benchmark, device, configuration}][settings[&state]].push_back(&state);
+    merged[state.place].push_back(&state);
   }
   std::vector<state_digest> kept;
   for (const auto &[place, rivals] : merged) {
-    const auto best =
-        std::min_element(rivals.begin(), rivals.end(), [&](const auto &a, const auto &b) {
-          return merit_of(a.second, keeps_failures) < merit_of(b.second, keeps_failures);
+    const auto *best =
+        *std::min_element(rivals.begin(), rivals.end(), [&](const auto *a, const auto *b) {
+          return merit_of(*a, keeps_failures) < merit_of(*b, keeps_failures);
         });
-    for (const auto &[axis, label] : best->first) {
+    for (const auto &[axis, label] : settings[best]) {
       run.methods["Axis " + axis].insert(label);
     }
-    for (const auto *each : best->second) {
-      kept.push_back(*each);
-    }
+    kept.push_back(*best);
   }
   const auto left_out = run.states.size() - kept.size();
   run.states = std::move(kept);
@@ -208,10 +204,13 @@ run_digest digest_plan(const model::run_record &run,
                        const std::vector<model::planned_state> &plan) {
   run_digest found;
   found.run = run;
-  for (const auto &place : plan) {
-    add_state(found, place);
+  std::map<model::planned_state, std::size_t> positions;
+  for (const auto &row : plan) {
+    const auto first = model::first_repetition(run.benchmarks[row.benchmark], row);
+    const auto [known, is_new] = positions.try_emplace(first, found.states.size());
+    (is_new ? add_state(found, row) : found.states[known->second]).rows.push_back(row);
   }
-  fold_repetitions(found);
+  remove_repetition_axis(found);
   return found;
 }
 

@@ -25,8 +25,9 @@ struct state_digest {
   /// Which part of a merged result it is from.
   std::uint32_t source = 0;
   const model::summary_label *label = nullptr;
-  /// Its position on the axis of repetitions, which `place` and the run here leave out.
-  std::size_t repetition = 0;
+  /// Its places in the result itself: one for each repetition, which `place` and the run here
+  /// leave out.
+  std::vector<model::planned_state> rows;
   /// Its time is that of one call, as `--smoke` and `--profile` take it.
   bool is_single_call = false;
   bool is_dropped = false;

@@ -42,19 +42,25 @@ private:
   stats::moments m_widths;
 };
 
-visit_record visit_of(std::uint32_t process, const measurement_record &taken) {
-  visit_record made{process, taken.samples.size(), taken.mean};
+/// A repetition's row may already hold several visits, whose processes count on from `process`.
+std::vector<visit_record> visits_in(std::uint32_t process, const measurement_record &taken) {
+  if (auto several = taken.visits; !several.empty()) {
+    std::for_each(several.begin(), several.end(), [&](auto &each) { each.process += process; });
+    return several;
+  }
+  visit_record made{process, taken.sample_count(), taken.mean};
   for (const auto &run : taken.clocks) {
     made.clock_hz +=
         run.hz * (static_cast<double>(run.samples) / static_cast<double>(made.samples));
   }
-  return made;
+  return {made};
 }
 
 void add_samples(const measurement_record &taken, measurement_record &all) {
   append_all(all.samples, taken.samples);
   append_all(all.host_samples, taken.host_samples);
   append_all(all.clocks, taken.clocks);
+  all.absent_samples += taken.absent_samples;
   all.is_gated = all.is_gated && taken.is_gated;
   all.throttled_samples += taken.throttled_samples;
   all.wall_seconds += taken.wall_seconds;
@@ -67,6 +73,7 @@ void add_samples(const measurement_record &taken, measurement_record &all) {
 /// The method is that of the first visit, and the reason for stopping that of any which fell short.
 measurement_record pool_series(const visit_history &visits, const measurement_record &first) {
   auto all = first;
+  all.visits.clear();
   interval_of_visits means;
   stats::moments host_means;
   for (const auto &[process, record] : visits) {
@@ -75,7 +82,7 @@ measurement_record pool_series(const visit_history &visits, const measurement_re
     if (taken == record.measurements.end()) {
       continue;
     }
-    all.visits.push_back(visit_of(process, *taken));
+    append_all(all.visits, visits_in(process, *taken));
     means.add(taken->mean, taken->interval ? taken->interval->high - taken->interval->low : 0);
     host_means.add(taken->host_mean.value_or(0));
     if (&*taken != &first) {

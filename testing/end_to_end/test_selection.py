@@ -109,14 +109,14 @@ def test_repetitions_are_told_apart_in_every_output():
     assert listed_count("-b", "requested", "--repetitions", 2) == 4
 
 
-def test_repetitions_are_runs_of_one_state_in_a_comparison():
+def test_repetitions_are_one_run_of_one_state_in_a_comparison():
     run(SWEEPS, "-b", "cases", "--repetitions", 3, "--json", "thrice.json")
     run(SWEEPS, "-b", "cases", "--json", "once.json")
     out = run(TOOL, "compare", "thrice.json", "once.json", "--json", "-", "--no-fail").out
     compared = parse(out, validate=False)
     assert compared["not_compared"] == []
     assert [(s["state"], s["reference_runs"], s["new_runs"]) for s in compared["states"]] == [
-        (state["name"], 3, 1) for state in states(load("once.json", validate=False))
+        (state["name"], 1, 1) for state in states(load("once.json", validate=False))
     ]
 
 
