@@ -4,10 +4,9 @@
 #include <nvbench/supervise/resume.hpp>
 #include <nvbench/support/files.hpp>
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace nvbench::app {
@@ -23,14 +22,7 @@ std::multiset<std::string> measured_states(const model::results &results) {
       return;
     }
     const auto &benchmark = results.run->benchmarks[state.place.benchmark];
-    const auto values = model::axis_values(benchmark, state.place.configuration);
-    std::map<std::string, std::string> axes;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (!benchmark.axes[i].is_repetition) {
-        axes[benchmark.axes[i].name] = model::to_text(values[i]);
-      }
-    }
-    const auto name = fmt::format("{} {}", benchmark.name, axes);
+    const auto name = model::configuration_key(benchmark, state.place.configuration);
     names.insert(name);
     if (!state.measurements.empty() && state.measurements.front().sample_count() > 1) {
       names.insert(name + " as a series");

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <map>
 #include <numeric>
 
 namespace nvbench::model {
@@ -158,6 +159,21 @@ std::string state_name(const benchmark_record &benchmark, std::optional<int> dev
         .append(each.label_at(positions[i]));
   }
   return name;
+}
+
+std::string configuration_key(const benchmark_record &benchmark, std::uint64_t configuration) {
+  const auto values = axis_values(benchmark, configuration);
+  std::map<std::string_view, std::string> by_axis;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!benchmark.axes[i].is_repetition) {
+      by_axis[benchmark.axes[i].name] = to_text(values[i]);
+    }
+  }
+  auto key = benchmark.name;
+  for (const auto &[name, text] : by_axis) {
+    key.append("\t").append(name).append("=").append(text);
+  }
+  return key;
 }
 
 void for_each_state_name(const benchmark_record &benchmark,

@@ -76,6 +76,10 @@ std::size_t type_config_index(const benchmark_record &benchmark,
 std::string state_name(const benchmark_record &benchmark, std::optional<int> device,
                        const std::vector<std::size_t> &positions);
 
+/// The same for a configuration in any build, however its axes are ordered or labelled, and for
+/// each of its repetitions.
+std::string configuration_key(const benchmark_record &benchmark, std::uint64_t configuration);
+
 /// Visits the name of each planned state, in sweep order.
 void for_each_state_name(const benchmark_record &benchmark,
                          const std::function<void(const std::string &)> &visit);

@@ -1,6 +1,7 @@
 #include <nvbench/sweep/plan.hpp>
 
 #include <nvbench/model/access.hpp>
+#include <nvbench/model/outside_round.hpp>
 #include <nvbench/support/errors.hpp>
 
 #include <fmt/format.h>
@@ -75,6 +76,7 @@ checked_records(const option_parser::benchmark_vector &benchmarks, model::shard 
     record.devices = model::device_ids(record);
   }
   keep_shard(records, share);
+  model::keep_outside_round(records);
   return records;
 }
 

@@ -2,12 +2,12 @@
 
 import os
 import signal
-import sys
 import time
 from pathlib import Path
 
 import pytest
 from harness import (
+    BIN,
     DEVICE,
     EXACT,
     HOST,
@@ -18,6 +18,7 @@ from harness import (
     skip_without_cuda,
     standin,
     start,
+    trail,
 )
 from stored_runs import TOOL, compared, verdicts
 
@@ -90,47 +91,43 @@ def test_the_order_is_balanced_and_follows_the_seed():
     assert first == order(1) != order(2)
 
 
-# A program whose second and third states never settle.
-UNSTEADY = """exec "{python}" -B - "$result" "$call" "$@" <<'END'
-import sys
-sys.path.insert(0, "{folder}")
-from stored_runs import State, write
-path, call, *arguments = sys.argv[1:]
-wild = 1e-4 * (1 + int(call) ** 3 % 7)
-steady = [State({{"N": n, "S": "a b"}}, samples=20, noise=0.001) for n in (1, 2, 3)]
-restless = [State(state.axes, wild) for state in steady[1:]]
-write(path, ("calm", steady), ("wild", [steady[0], *restless]))
-END"""
+def restless(name, before=""):
+    """Its states of 200 to 300 us never settle. Each process adds those it runs to the trail."""
+    skip_without_cuda()
+    variables = 'TRAIL=trail ONLY="200 300" FACTORS=$((1 + call * call * call % 7))'
+    program = f'"{standin()[0]}" {" ".join(EXACT)} -- "{BIN / "nvbench.test.visits"}"'
+    return logging_script(name, f'{before}\n{variables} exec {program} --json "$result" "$@"')
 
 
-def unsteady(name, before=""):
-    return logging_script(
-        name, before + UNSTEADY.format(python=sys.executable, folder=Path(__file__).parent)
-    )
-
-
-@pytest.mark.parametrize(
-    ("given", "narrowed"),
-    [
-        ("--timeout 5", "--timeout 5 -b wild -a N=[2,3]"),
-        ("-b calm -q -b wild", "-b calm -q -a N=[1] -b wild -a N=[2,3]"),
-    ],
-)
-def test_later_rounds_run_only_what_is_undecided(given, narrowed):
-    result = ab(unsteady("a"), unsteady("b"), "--max-rounds", 4, "--no-fail", "--", *given.split())
-    assert verdicts(result) == ["SAME"] * 4 + ["AMBG"] * 2
-    assert [line[2:] for line in calls()] == [
-        *[given] * 12,
-        *[narrowed] * 4,
-        *[f"--trace-only {given}"] * 2,
-    ]
+def states_by_process(old, new, *arguments):
+    sweep = ("--", "--no-batch", "-a", "Us=[100,200,300,400]", *arguments)
+    result = ab(old, new, "--max-rounds", 4, "--no-fail", "--seed", 1, *sweep)
     assert "--max-rounds" in result["notes"][-1]
+    by_process = {}
+    for process, us in map(str.split, trail()):
+        by_process.setdefault(process, []).append(int(us))
+    return verdicts(result), list(by_process.values())
 
 
-def test_a_program_that_takes_no_selection_runs_whole():
-    picky = "[ $# = 0 ] || exit 1\n"
-    result = ab(unsteady("a", picky), unsteady("b", picky), "--max-rounds", 4, "--no-fail")
-    assert result["states"][-1]["new_runs"] == 8
+def test_later_rounds_run_only_what_is_undecided():
+    judged, ran = states_by_process(restless("a"), restless("b"))
+    assert judged == ["SAME", "AMBG", "AMBG", "SAME"]
+    whole = [100, 200, 300, 400]
+    # The last two trace the launches.
+    assert ran == [whole] * 12 + [[200, 300]] * 4 + [whole] * 2
+
+
+def test_the_states_of_a_shard_stay_in_it():
+    _, (first, *_, last_round, _, _) = states_by_process(
+        restless("a"), restless("b"), "--shard", "1/2"
+    )
+    assert last_round == [us for us in first if us in (200, 300)] != first
+
+
+def test_if_one_program_runs_whole_so_does_the_other():
+    judged, ran = states_by_process(restless("a"), restless("b", "unset NVBENCH_ROUND"))
+    assert judged == ["SAME", "AMBG", "AMBG", "SAME"]
+    assert ran[-6:] == [[100, 200, 300, 400]] * 6
 
 
 @pytest.mark.parametrize(

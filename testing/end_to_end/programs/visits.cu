@@ -43,8 +43,8 @@ bool is_listed(const char *variable, std::int64_t wanted) {
 
 [[maybe_unused]] const bool has_input = std::getenv("READ_INPUT") != nullptr && std::cin.ignore(99);
 
-/// `FACTORS` lists one for each process. `SIGNAL_AT` holds a visit's number and a signal. `WRONG`
-/// and `TOO_WIDE` hold a range of `Us`.
+/// `FACTORS` lists one for each process. `SIGNAL_AT` holds a visit's number and a signal. `WRONG`,
+/// `TOO_WIDE`, and `ONLY` for those that the factors apply to, hold a range of `Us`.
 void sleeps(nvbench::state &state) {
   const past before;
   const auto us = state.get_int64("Us");
@@ -53,12 +53,16 @@ void sleeps(nvbench::state &state) {
     raise_in_run(static_cast<int>(listed("SIGNAL_AT", 1, 0)));
     pause();
   }
+  const bool has_factor = std::getenv("ONLY") == nullptr || is_listed("ONLY", us);
   const double seconds = 1e-6 * static_cast<double>(us * state.get_int64("Scale")) *
-                         listed("FACTORS", before.processes, 1);
+                         (has_factor ? listed("FACTORS", before.processes, 1) : 1);
   const unsigned threads = is_listed("TOO_WIDE", us) ? 2048 : 1;
   state.add_element_count(1000);
   state.exec([&](nvbench::launch &launch) {
     nvbench::sleep_kernel<<<1, threads, 0, launch.get_stream()>>>(seconds);
+    if (std::getenv("OWN_CHECK") != nullptr && cudaPeekAtLastError() != cudaSuccess) {
+      throw std::runtime_error{cudaGetErrorString(cudaGetLastError())};
+    }
   });
   state.verify("the result", [&] { return !is_listed("WRONG", us); });
 }

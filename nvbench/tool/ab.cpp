@@ -7,21 +7,23 @@
 #include <nvbench/compare/causes.hpp>
 #include <nvbench/compare/compare_runs.hpp>
 #include <nvbench/compare/ruling.hpp>
+#include <nvbench/model/outside_round.hpp>
 #include <nvbench/results/read.hpp>
 #include <nvbench/results/stored_results.hpp>
 #include <nvbench/support/scratch_folder.hpp>
 #include <nvbench/support/stopwatch.hpp>
 #include <nvbench/support/system.hpp>
-#include <nvbench/tool/ab/narrowing.hpp>
 #include <nvbench/tool/comparison_report.hpp>
 #include <nvbench/tool/process.hpp>
 
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <filesystem>
+#include <iterator>
 #include <random>
 #include <string>
 #include <vector>
@@ -35,10 +37,33 @@ bool is_shell_command(const std::string &program) {
   return cli::contains(program, " ") && !std::filesystem::exists(program, ignored);
 }
 
+std::string key_of(const compare::state_in_run &where) {
+  const auto &place = where.state->place;
+  return model::configuration_key(where.run->run.benchmarks.at(place.benchmark),
+                                  place.configuration);
+}
+
+model::outside_round round_of(const std::vector<compare::state_in_run> &states) {
+  model::outside_round round;
+  std::transform(states.begin(), states.end(), std::inserter(round, round.end()), key_of);
+  return round;
+}
+
+bool has_kept_to(const model::outside_round &round, const compare::run_digest &run) {
+  return round.empty() || std::all_of(run.states.begin(), run.states.end(), [&](const auto &each) {
+           return round.count(key_of({&run, &each})) != 0;
+         });
+}
+
 /// While it lives, an interrupt ends the running program instead of this one.
 class program_runner {
 public:
   explicit program_runner(double budget_seconds) : m_budget_seconds{budget_seconds} {}
+
+  /// For the runs that follow.
+  void ask_for(const model::outside_round &round) const {
+    model::hand_on(round, m_folder.path() / "round");
+  }
 
   /// Throws `program_failure` or `run_cut_short`. The program has ended by then.
   results::stored_results run(const std::string &program, const std::vector<std::string> &args);
@@ -126,25 +151,15 @@ public:
         m_order{static_cast<std::uint64_t>(limits.seed)} {}
 
   [[nodiscard]] std::int64_t rounds() const { return m_rounds; }
-  [[nodiscard]] std::size_t undecided() const { return m_undecided.size(); }
+  [[nodiscard]] std::size_t undecided() const { return m_undecided; }
   [[nodiscard]] const compare::comparison &result() const { return m_compared.result; }
 
   /// If it throws, the earlier rounds stand.
   void add_round() {
-    const auto &args = m_given.args;
-    const auto narrowed =
-        m_rounds > 0 && m_may_narrow
-            ? narrowed_arguments(args, m_runs[0][0].run, m_runs[1][0].run, m_undecided)
-            : args;
-    try {
-      run_round(narrowed);
-    } catch (const program_failure &) {
-      if (narrowed == args) {
-        throw;
-      }
-      // A program with a main of its own need not take -b and -a.
+    if (!m_may_narrow || !run_round(m_wanted)) {
+      // Both must run the same states, since what ran before a state can change its time.
       m_may_narrow = false;
-      run_round(args);
+      run_round({});
     }
     ++m_rounds;
     compare_runs();
@@ -159,12 +174,8 @@ public:
           fmt::format("Every state is measured, since tracing failed. {}", failure.what()));
       return true;
     }
-    const auto changed = compare::changed_states(m_traces[0], m_traces[1]);
-    if (!changed.empty()) {
-      m_given.args =
-          narrowed_arguments(m_given.args, m_traces[0][0].run, m_traces[1][0].run, changed);
-    }
-    return !changed.empty();
+    m_wanted = round_of(compare::changed_states(m_traces[0], m_traces[1]));
+    return !m_wanted.empty();
   }
 
   /// Call after the last round. Adds the causes of changes, and the states that were left out.
@@ -193,10 +204,12 @@ private:
   void compare_runs() {
     m_compared =
         compare::compare_runs(m_runs[0], m_runs[1], m_given.judging, compare::design::interleaved);
-    m_undecided.clear();
+    m_undecided = 0;
+    m_wanted.clear();
     for (const auto &state : m_compared.judged) {
       if (compare::wants_more_data(state.judged)) {
-        m_undecided.push_back(state.candidate.front());
+        ++m_undecided;
+        m_wanted.insert(key_of(state.candidate.front()));
       }
     }
   }
@@ -204,6 +217,7 @@ private:
   void trace() {
     auto args = m_given.args;
     args.insert(args.begin(), "--trace-only");
+    m_runner.ask_for({});
     const auto traced = [&](const std::string &program) {
       return std::vector{compare::digest_run(program, m_runner.run(program, args).view(),
                                              m_given.judging.compared)};
@@ -212,18 +226,24 @@ private:
   }
 
   /// ABBA or BAAB cancels a steady drift, and choosing between them at random makes noise of the
-  /// rest.
-  void run_round(const std::vector<std::string> &args) {
+  /// rest. Returns false, with nothing added, if a program runs more than is `wanted`.
+  bool run_round(const model::outside_round &wanted) {
+    m_runner.ask_for(wanted);
     const std::size_t outer = m_order() % 2;
     std::vector<std::pair<std::size_t, compare::run_digest>> round;
     for (const auto side : {outer, 1 - outer, 1 - outer, outer}) {
       const auto &program = m_given.programs[side];
-      round.emplace_back(side, compare::digest_run(program, m_runner.run(program, args).view(),
-                                                   m_given.judging.compared));
+      round.emplace_back(side,
+                         compare::digest_run(program, m_runner.run(program, m_given.args).view(),
+                                             m_given.judging.compared));
+      if (!has_kept_to(wanted, round.back().second)) {
+        return false;
+      }
     }
     for (auto &[side, run] : round) {
       m_runs[side].push_back(std::move(run));
     }
+    return true;
   }
 
   ab_request m_given;
@@ -232,7 +252,9 @@ private:
   std::array<std::vector<compare::run_digest>, 2> m_runs;
   std::array<std::vector<compare::run_digest>, 2> m_traces;
   compare::compared_runs m_compared;
-  std::vector<compare::state_in_run> m_undecided;
+  /// What the next round is to visit; empty for every state.
+  model::outside_round m_wanted;
+  std::size_t m_undecided = 0;
   std::int64_t m_rounds = 0;
   bool m_may_narrow = true;
 };
