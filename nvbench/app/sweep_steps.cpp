@@ -81,7 +81,7 @@ void note_empty_axes(const std::vector<model::benchmark_record> &benchmarks) {
 /// A shard may well be empty, and then says nothing about the predicate.
 void note_refusing_predicates(const model::run_record &run, model::shard share) {
   for (const auto &benchmark : run.benchmarks) {
-    if (share.count == 1 && model::planned_count(benchmark) == 0 &&
+    if (share.count == 1 && benchmark.has_predicate && model::planned_count(benchmark) == 0 &&
         model::configuration_count(benchmark) != 0) {
       support::tell_user(fmt::format(
           "The benchmark '{}' has no states, since its keep_if accepts none.", benchmark.name));
@@ -217,9 +217,13 @@ void sweep_steps::go_on_after_restart(const supervise::identity &ours) {
 sweep::visit_policies
 sweep_steps::choose_policies(const std::shared_ptr<const compare::baseline> &stored) const {
   const auto runs = static_cast<std::uint64_t>(m_parsed.runs);
-  sweep::visit_policies policies{sweep::retiming()};
+  const auto &contests = m_journal->get_request().tables.contests;
+  sweep::visit_policies policies;
   if (m_parsed.races) {
-    policies.push_back(sweep::racing(m_journal->get_request().tables.contests));
+    policies.push_back(sweep::racing(contests));
+  }
+  if (!m_parsed.best_of.empty()) {
+    policies.push_back(sweep::choosing(contests));
   }
   if (runs > 1) {
     policies.push_back(sweep::repeating(runs));
@@ -266,13 +270,14 @@ void sweep_steps::run() {
   }
   const sweep::pacer pace{*m_journal, m_parsed.budget, m_parsed.shows_progress, m_start};
   const auto stored = kept_baseline(*m_journal);
-  const auto policies = choose_policies(stored);
-  const auto rounds =
-      std::accumulate(policies.begin(), policies.end(), std::uint64_t{0},
-                      [](auto sum, const auto &each) { return sum + each.expected_rounds; });
-  if (rounds != 0 && m_journal->visit_count() == 0) {
-    m_journal->expect_rounds(rounds);
+  auto policies = choose_policies(stored);
+  if (!policies.empty() && m_journal->visit_count() == 0) {
+    m_journal->expect_rounds(
+        std::accumulate(policies.begin(), policies.end(), std::uint64_t{0},
+                        [](auto sum, const auto &each) { return sum + each.expected_rounds; }));
   }
+  // The journal expects this one's round only once the clock has risen.
+  policies.insert(policies.begin(), sweep::retiming());
   // What the baseline adds to a state goes with the first of the visits that count.
   const auto meets_baseline = [&] {
     return stored && (m_journal->is_first_round() || m_journal->next_visit().replaces);

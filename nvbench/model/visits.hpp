@@ -14,6 +14,8 @@ struct visit {
   planned_state place;
   /// If not 0, it is only a look: about this many samples of the main series, and nothing else.
   std::uint64_t look_samples = 0;
+  /// It is one of several candidates, and need not be able to launch.
+  bool is_candidate = false;
   /// If it passes, the state's earlier visits by the process of this number no longer count.
   std::optional<std::uint32_t> replaces{};
 };

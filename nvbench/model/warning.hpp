@@ -1,7 +1,6 @@
 // Doubts about a state's numbers, and the words in which each interface gives its advice.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,11 +49,6 @@ struct warning {
 
   [[nodiscard]] bool is(warning_code wanted) const { return code == wanted.name; }
 };
-
-inline bool has_warning(const std::vector<warning> &warnings, warning_code wanted) {
-  return std::any_of(warnings.begin(), warnings.end(),
-                     [&](const auto &each) { return each.is(wanted); });
-}
 
 inline std::vector<std::string> texts_of(const std::vector<warning> &warnings) {
   std::vector<std::string> texts;

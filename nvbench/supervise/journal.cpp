@@ -86,7 +86,7 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
   auto &states = m_states_by_benchmark[place.benchmark];
   const auto replaces = is_first_round() ? std::nullopt : next_visit().replaces;
   // Not while catching up with one, or a clock that swings would never let the sweep end.
-  if (!replaces && model::has_warning(record.warnings, model::warning_of::clock_rose)) {
+  if (!replaces && model::has_warning(record, model::warning_of::clock_rose)) {
     m_has_clock_risen = m_expects_rounds = true;
   }
   if (is_first_round()) {

@@ -193,14 +193,17 @@ private:
     return {};
   }
 
-  [[nodiscard]] std::uint64_t look_samples(const model::planned_state &place) const {
+  [[nodiscard]] model::visit asked_at(const model::planned_state &place) const {
     if (!m_finished.is_first_round()) {
-      return m_finished.next_visit().look_samples;
+      return m_finished.next_visit();
     }
-    const auto looks_first = [&](const visit_policy &each) {
-      return each.starts_with_look && each.starts_with_look(place);
-    };
-    return std::any_of(m_policies.begin(), m_policies.end(), looks_first) ? 1 : 0;
+    model::visit first{place};
+    for (const auto &each : m_policies) {
+      if (each.adjust_first) {
+        each.adjust_first(first);
+      }
+    }
+    return first;
   }
 
   executed_state visit(const model::planned_state &place, model::state_context context) {
@@ -208,7 +211,8 @@ private:
     auto blank = blank_record(run, place);
     model::fill_in_criterion_params(blank.chosen);
     const gpu::own_range state_range{[&] { return model::short_description(run, place); }};
-    const auto look = context.look_samples = look_samples(place);
+    const auto asked = asked_at(place);
+    context.look_samples = asked.look_samples;
     context.host = support::embedding_host();
     context.progress = &supervise::this_process.shared->progress;
     supervise::watch_for_hangs(true);
@@ -217,10 +221,9 @@ private:
                 place_at(m_finished, m_plan, m_finished.place_in_round() + 1));
     supervise::watch_for_hangs(false);
     auto &record = executed.record;
-    record.is_dropped = look != 0;
-    if (look != 0 && could_not_launch(record)) {
-      record.outcome = model::status::skipped;
-      record.reason = "This configuration cannot launch. " + record.reason;
+    record.is_dropped = asked.look_samples != 0;
+    if (asked.is_candidate) {
+      skip_if_it_cannot_launch(record);
     }
     m_hooks.on_measured(record);
     return executed;

@@ -20,6 +20,8 @@ using model::visit_history;
 constexpr double budget_for_looks = 0.5;
 constexpr double budget_for_revisits = 0.9;
 
+constexpr std::string_view cannot_launch = "This configuration cannot launch. ";
+
 std::uint64_t full_visits(const visit_history &visits) {
   return static_cast<std::uint64_t>(std::count_if(
       visits.begin(), visits.end(), [](const auto &each) { return !each.record.is_dropped; }));
@@ -50,7 +52,7 @@ std::vector<double> final_clocks(const model::finished_visit &visit) {
 }
 
 bool saw_clock_rise(const model::finished_visit &visit) {
-  return model::has_warning(visit.record.warnings, model::warning_of::clock_rose);
+  return model::has_warning(visit.record, model::warning_of::clock_rose);
 }
 
 /// Visits to replace those under the highest clock that their process saw on their device.
@@ -80,8 +82,8 @@ std::vector<model::visit> visits_at_top_clock(supervise::journal &finished) {
       leaves_some = true;
     } else if (outdated != visits.end()) {
       (std::any_of(visits.begin(), visits.end(), saw_clock_rise) ? with_warning : named)
-          .push_back(
-              {outdated->record.place, full_visits(visits) == 0 ? 1U : 0U, outdated->process});
+          .push_back({outdated->record.place, full_visits(visits) == 0 ? 1U : 0U, false,
+                      outdated->process});
     }
   });
   // The warning of the rise stays for as long as it is true of any state.
@@ -118,15 +120,23 @@ struct heat {
   /// It has had a full visit, or has failed.
   std::vector<bool> is_settled;
   stats::race field{0};
+  bool has_launched = false;
+  /// The first that was skipped since it cannot launch.
+  std::optional<planned_state> unlaunchable;
 
   void add(const visit_history &visits) {
     const auto candidate = field.enter();
     places.push_back(visits.front().record.place);
     is_settled.push_back(full_visits(visits) != 0 ||
                          visits.back().record.outcome == model::status::failed);
+    if (const auto &last = visits.back().record; last.outcome != model::status::skipped) {
+      has_launched = true;
+    } else if (!unlaunchable && last.reason.rfind(cannot_launch, 0) == 0) {
+      unlaunchable = last.place;
+    }
     for (const auto &[process, record] : visits) {
       if (record.outcome != model::status::passed || record.measurements.empty() ||
-          model::has_warning(record.warnings, model::warning_of::nothing_ran)) {
+          model::has_warning(record, model::warning_of::nothing_ran)) {
         field.withdraw(candidate);
       } else if (record.is_dropped) {
         const auto &samples = record.measurements.front().samples;
@@ -137,8 +147,8 @@ struct heat {
 
   void add_finals(std::vector<model::visit> &visits) const {
     auto finalists = field.finalists();
-    // If none can launch, a full visit makes a failure of that.
-    if (finalists.empty()) {
+    // Rivals that all launch nothing still get one time that is not rough.
+    if (finalists.empty() && has_launched) {
       finalists.push_back(0);
     }
     for (const auto candidate : finalists) {
@@ -148,6 +158,10 @@ struct heat {
     }
   }
 };
+
+bool has_rivals(const std::vector<model::contest> &contests, const planned_state &place) {
+  return !contests.at(place.benchmark).rival_axes.empty();
+}
 
 std::vector<heat> heats_of(supervise::journal &finished,
                            const std::vector<model::contest> &contests) {
@@ -204,7 +218,7 @@ visit_policy racing(const std::vector<model::contest> &contests) {
     model::visit_round round{{}, "Another look at the close rivals"};
     for (const auto &each : heats) {
       for (const auto &[candidate, samples] : each.field.next_looks()) {
-        round.visits.push_back({each.places[candidate], samples});
+        round.visits.push_back({each.places[candidate], samples, true});
       }
     }
     if (round.visits.empty() || budget_used >= budget_for_looks) {
@@ -215,8 +229,23 @@ visit_policy racing(const std::vector<model::contest> &contests) {
     }
     return round;
   };
-  return {next, 1, [contests](const planned_state &place) {
-            return !contests.at(place.benchmark).rival_axes.empty();
+  return {next, 1, [contests](model::visit &first) {
+            first.look_samples = has_rivals(contests, first.place) ? 1 : 0;
+          }};
+}
+
+visit_policy choosing(const std::vector<model::contest> &contests) {
+  const auto next = [contests](supervise::journal &finished, double) {
+    model::visit_round round{{}, "No candidate can launch"};
+    for (const auto &each : heats_of(finished, contests)) {
+      if (!each.has_launched && each.unlaunchable) {
+        round.visits.push_back({*each.unlaunchable});
+      }
+    }
+    return round;
+  };
+  return {next, 0, [contests](model::visit &first) {
+            first.is_candidate = has_rivals(contests, first.place);
           }};
 }
 
@@ -260,16 +289,27 @@ visit_policy confirming(doubt_finder find_doubts, std::uint64_t most_visits) {
   return {next, 1};
 }
 
-bool could_not_launch(const model::state_record &look) {
-  // By its words, since the error may have come through the user's own check, or from a Python
-  // library. Too much shared memory is only an invalid value.
-  const auto says = [&](const char *words) { return look.reason.find(words) != std::string::npos; };
-  const bool is_of_launch = says("in the launcher failed") || says("cudaFuncSetAttribute") ||
-                            says("cudaLaunch") || says("cuLaunch");
-  return look.outcome == model::status::failed && !says("The check '") &&
-         (says("InvalidConfiguration") || says("OutOfResources") || says("OUT_OF_RESOURCES") ||
-          says("CooperativeLaunchTooLarge") ||
-          (is_of_launch && (says("cudaErrorInvalidValue") || says("CUDA_ERROR_INVALID_VALUE"))));
+void skip_if_it_cannot_launch(model::state_record &record) {
+  // By its words, since the error may have come through the user's own check, which may give its
+  // name or only its description, or from a Python library.
+  const auto says = [&](std::initializer_list<const char *> phrases) {
+    return std::any_of(phrases.begin(), phrases.end(), [&](const char *each) {
+      return record.reason.find(each) != std::string::npos;
+    });
+  };
+  const bool is_too_large =
+      says({"InvalidConfiguration", "invalid configuration argument", "OutOfResources",
+            "OUT_OF_RESOURCES", "too many resources requested", "CooperativeLaunchTooLarge",
+            "too many blocks in cooperative launch"});
+  // Too much shared memory is only an invalid value.
+  const bool is_invalid =
+      says({"in the launcher failed", "cudaFuncSetAttribute", "cudaLaunch", "cuLaunch"}) &&
+      says({"cudaErrorInvalidValue", "CUDA_ERROR_INVALID_VALUE", "invalid argument"});
+  if (record.outcome == model::status::failed && !says({"The check '"}) &&
+      (is_too_large || is_invalid)) {
+    record.outcome = model::status::skipped;
+    record.reason.insert(0, cannot_launch);
+  }
 }
 
 } // namespace nvbench::sweep

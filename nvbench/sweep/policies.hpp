@@ -15,8 +15,8 @@ struct visit_policy {
   std::function<model::visit_round(supervise::journal &, double budget_used)> next_round;
   /// How many whole rounds it is expected to ask for, which a budget leaves time for.
   std::uint64_t expected_rounds = 0;
-  /// If set, it says which states of the plan get only a look at first.
-  std::function<bool(const model::planned_state &)> starts_with_look{};
+  /// If set, it may change how a state of the plan is visited at first.
+  std::function<void(model::visit &)> adjust_first{};
 };
 
 /// Each is asked only once those before it are content.
@@ -31,11 +31,14 @@ visit_policy retiming();
 /// `--race`: looks at the rivals of each contest, and then a full visit to whatever can win.
 visit_policy racing(const std::vector<model::contest> &contests);
 
+/// `--best-of`: rivals that cannot launch are skipped. If that leaves none, one of them fails.
+visit_policy choosing(const std::vector<model::contest> &contests);
+
 /// `--runs`: a full visit to every state in each of that many processes.
 visit_policy repeating(std::uint64_t runs);
 
-/// Whether a look failed only because the device cannot launch that configuration.
-bool could_not_launch(const model::state_record &look);
+/// Makes a skip of a failure that only shows that the device cannot launch that configuration.
+void skip_if_it_cannot_launch(model::state_record &record);
 
 /// The states whose verdicts further visits could still change.
 using doubt_finder = std::function<std::vector<model::planned_state>(supervise::journal &)>;

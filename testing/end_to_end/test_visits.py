@@ -245,14 +245,32 @@ def test_a_wrong_leader_fails_and_the_next_one_wins():
     assert winners(outcome) == ["Us=600"]
 
 
-def test_what_cannot_launch_is_skipped_unless_nothing_can():
+@pytest.mark.parametrize("tuning", [RACE, RACE[:2]])
+def test_what_cannot_launch_is_skipped_unless_nothing_can(tuning):
     flags = ("-a", "Us=300,600")
-    visit(*RACE, *flags, TOO_WIDE="300")
+    visit(*tuning, *flags, TOO_WIDE="300")
     assert statuses(found()) == ["skipped", "passed"]
     assert "cudaErrorInvalidConfiguration" in found()[0]["skip_reason"]
-    outcome = visit(*RACE, *flags, TOO_WIDE="300 600", status=2)
+    visit(*tuning, *flags, TOO_WIDE="300", OWN_CHECK="1")
+    assert statuses(found()) == ["skipped", "passed"]
+    outcome = visit(*tuning, *flags, TOO_WIDE="300 600", status=2)
     assert "States: 0 passed, 1 skipped, 1 failed." in outcome.out
+    visit(*tuning, *flags, TOO_WIDE="300", WRONG="600", status=2)
     visit(*flags, TOO_WIDE="300", status=2)
+
+
+def test_repetitions_of_one_process_do_not_show_how_processes_differ():
+    sweep = ("-a", "Us=10", "--repetitions", 10)
+    store_baseline(*sweep)
+    visit(*sweep, "--no-batch", FACTORS="1.025")
+    assert "AMBG" in run(TOOL, "compare", "base.json", "out.json").out
+
+
+def test_one_repetition_is_confirmed_for_all():
+    store_baseline()
+    visit(*BASELINE, "--repetitions", 3, FACTORS="1.2", status=3)
+    assert orders() == [[100] * 3, [100], [100]]
+    assert verdicts() == ["SLOW"] * 3
 
 
 def test_a_race_goes_on_after_a_crash_and_gives_its_finalists_the_runs():
