@@ -88,11 +88,8 @@ bool preemption_filter::keeps(double seconds) {
 }
 
 void preemption_filter::warn_of_lost_time(detail::state_data &data) const {
-  constexpr double most_share = 0.1;
-  // Samples that all agree have lost nothing: the thread lost its core while the device worked.
-  const bool do_all_agree =
-      m_kept > 1 && m_kept_seconds < 1.0001 * m_shortest * static_cast<double>(m_kept);
-  if (m_kept_waited > most_share * m_kept_seconds && !do_all_agree) {
+  constexpr double most_share = 0.05;
+  if (m_kept_waited > most_share * m_kept_seconds) {
     data.warn(
         model::warning_of::busy_host,
         fmt::format("The host is too busy to time this: {:.0f}% of the time was spent waiting "

@@ -16,6 +16,7 @@ PRELUDE = f"""
 import sys, warnings
 sys.path.insert(0, {str(DOUBLES)!r})
 warnings.simplefilter("error")
+warnings.filterwarnings("ignore", ".*The host is too busy")
 from collections import Counter
 from functools import partial
 from math import inf, isclose

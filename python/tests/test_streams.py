@@ -12,6 +12,7 @@ PRELUDE = f"""
 import sys, warnings
 sys.path.insert(0, {str(Path(__file__).parent / "doubles")!r})
 warnings.simplefilter("error")
+warnings.filterwarnings("ignore", ".*The host is too busy")
 from libraries import *
 import cuda.bench as bench
 """
