@@ -5,8 +5,10 @@
 #include <nvbench/nvbench.cuh>
 #include <nvbench/test_kernels.cuh>
 
+#include <chrono>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -149,6 +151,36 @@ void stall(nvbench::state &state) {
 NVBENCH_BENCH(stall).add_string_axis("Cause", {"stream_sync", "device_sync", "blocking_copy",
                                                "pageable_copy", "free", "pool", "pinning",
                                                "full_queue", "late_load"});
+
+/// Spins for 20 us on the timed stream, and for `SideUs` on another.
+void two_streams(nvbench::state &state) {
+  const auto &how = state.get_string("How");
+  const double side_seconds = 1e-6 * static_cast<double>(state.get_int64("SideUs"));
+  cudaStream_t side{};
+  NVBENCH_CUDA_CALL(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking));
+  const nvbench::cuda_stream owner{side, true};
+  cudaEvent_t reached{};
+  NVBENCH_CUDA_CALL(cudaEventCreateWithFlags(&reached, cudaEventDisableTiming));
+  const auto order = [&](cudaStream_t first, cudaStream_t second) {
+    NVBENCH_CUDA_CALL(cudaEventRecord(reached, first));
+    NVBENCH_CUDA_CALL(cudaStreamWaitEvent(second, reached));
+  };
+  state.exec(nvbench::exec_tag::no_batch, [&](nvbench::launch &launch) {
+    if (how == "forked") {
+      order(launch.get_stream(), side);
+    }
+    spin_on(launch.get_stream(), 20e-6);
+    spin_on(side, side_seconds);
+    if (how != "unjoined") {
+      order(side, launch.get_stream());
+    }
+    if (how == "early") {
+      std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+  });
+  NVBENCH_CUDA_CALL(cudaEventDestroy(reached));
+}
+NVBENCH_BENCH(two_streams).add_string_axis("How", {"forked"}).add_int64_axis("SideUs", {250});
 
 // The stand-in runtime knows these two by their names.
 __global__ void standin_illegal_access(int *nowhere) { *nowhere = 1; }

@@ -41,6 +41,7 @@ STEPS: dict[str, tuple[Callable[[Runner, Report], None], float]] = {
     "queue": (probes.queue, 20),
     "spin": (sweeps.spin, 40),
     "stalls": (sweeps.stalls, 45),
+    "streams": (sweeps.streams, 20),
     "sustained": (sustained.products, 90),
     "spread": (repeats.spread, 90),
     "runs": (repeats.runs, 240),

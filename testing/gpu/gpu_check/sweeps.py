@@ -52,6 +52,9 @@ def spin(runner: Runner, report: Report) -> None:
         timeout=1,
     )
     _keep(report, states)
+    batches = states["spin-plain-1000"].measured("batch")
+    searched = batches["sample_count"] * batches["method"]["launches_per_sample"] * batches["mean"]
+    report.expect("low power ends the search for a cap", f"after {searched:.2f} s", searched < 0.1)
     for length in lengths:
         means = {
             "cold": states[f"spin-plain-{length}"].mean(),
@@ -66,6 +69,26 @@ def spin(runner: Runner, report: Report) -> None:
                 for way in ("cold", "batch", "timer")
             ),
         )
+
+
+def streams(runner: Runner, report: Report) -> None:
+    def measure(how: str, *lengths: int) -> list[State]:
+        listed = ",".join(map(str, lengths))
+        return list(runner.measure(f"-b two_streams -a How={how} -a SideUs={listed}").values())
+
+    for state in measure("forked", 2, 25, 250):
+        is_plain = "streams_tied" not in state.record.get("warning_codes", [])
+        report.require(f"{state.name} passes", state.record["status"], state.has_passed)
+        report.expect(f"{state.name} needs no wider gate", str(is_plain), is_plain)
+    (early,) = measure("early", 250)
+    report.expect("work that could start early is timed", us(early.mean()), early.mean() >= 249e-6)
+    lengths = (23, 26, 30, 35, 45, 70)
+    found = [
+        length - 20
+        for length, state in zip(lengths, measure("unjoined", *lengths), strict=True)
+        if not state.has_passed
+    ]
+    report.expect("us of untimed work that are found", str(found), 15 in found)
 
 
 def stalls(runner: Runner, report: Report) -> None:
