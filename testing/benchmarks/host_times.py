@@ -20,10 +20,9 @@ def _output(command: Sequence[object], side: Entrant) -> str:
     return subprocess.check_output(words, env=side.environment, text=True)
 
 
-def _means(track: Track, side: Entrant, source: str) -> list[float]:
+def _means(track: Track, side: Entrant, *command: object) -> list[float]:
     result = track.work / "host_times.json"
-    command = [track.program(side, source), "--quiet", "--json", result]
-    cost_of(command, env=side.environment)
+    cost_of([*command, "--quiet", "--json", result], env=side.environment)
     return [
         float(summary["data"][0]["value"])
         for state in load_states(result)
@@ -44,7 +43,9 @@ def _against_google(track: Track) -> Iterator[Figure]:
     for _ in range(track.most_runs):
         for side in filter(None, (track.ours, track.peer)):
             name = "ours" if side.is_ours else "NVBench"
-            runs.setdefault(name, []).append(_means(track, side, "short_calls.cpp"))
+            runs.setdefault(name, []).append(
+                _means(track, side, track.program(side, "short_calls.cpp"))
+            )
         found = json.loads(_output([google, "--benchmark_format=json"], track.ours))["benchmarks"]
         runs.setdefault("Google Benchmark", []).append([each["real_time"] / 1e9 for each in found])
     for index, each in enumerate(found):
@@ -60,7 +61,11 @@ def _against_pyperf(track: Track) -> Iterator[Figure]:
         measure = f"{set_up}; import cuda.bench; print(cuda.bench.measure(call, cpu=True).mean)"
         ours: list[float] = []
         theirs: list[float] = []
+        peers: list[float] = []
+        sweep = [sys.executable, INPUTS / "benchmarks.py", "-b", "sums", "-a", f"Length={length}"]
         for _ in range(track.most_runs):
+            if track.peer and track.peer.package:
+                peers += _means(track, track.peer, *sweep)
             ours.append(float(_output([sys.executable, "-c", measure], track.ours)))
             result = track.folder() / "pyperf.json"
             timeit = ["timeit", "--processes", 1, "--output", result, "--setup", set_up, "call()"]
@@ -68,13 +73,13 @@ def _against_pyperf(track: Track) -> Iterator[Figure]:
             cost_of([sys.executable, "-m", "pyperf", *timeit], env=environment)
             (*_, last) = json.loads(result.read_text())["benchmarks"][0]["runs"]
             theirs.append(statistics.fmean(last["values"]))
-        yield Figure(
-            f"Python: sum of {length}", f"ours {_described(ours)}; pyperf {_described(theirs)}"
-        )
+        sides = {"ours": ours, "NVBench": peers, "pyperf": theirs}
+        described = (f"{name} {_described(runs)}" for name, runs in sides.items() if runs)
+        yield Figure(f"Python: sum of {length}", "; ".join(described))
 
 
 def _when_busy(track: Track) -> Iterator[Figure]:
-    demo = str(ROOT / "examples" / "cpu_only.cpp")
+    demo = track.program(track.ours, str(ROOT / "examples" / "cpu_only.cpp"))
     idle, busy = [], []
     for _ in range(track.most_runs):
         idle.append(_means(track, track.ours, demo))
