@@ -25,9 +25,9 @@ public:
   virtual series take_series(block_source &through, const sampling_rules &rules) = 0;
   /// Before a series: adopts whatever of `rival`'s method would otherwise set their times apart.
   virtual void match(const contender &rival) = 0;
-  /// Whether samples with this mean hold all the launcher's work. If not, new ones will. Throws
+  /// Whether these samples hold all the launcher's work. If not, new ones will. Throws
   /// if none can.
-  virtual bool stands(double mean) = 0;
+  virtual bool stands(const std::vector<double> &seconds) = 0;
   /// Gives the state its result.
   virtual void conclude(series taken) = 0;
 };

@@ -107,7 +107,7 @@ private:
 
   bool do_all_stand(const std::vector<contender *> &field, const stats::paired_times &times) {
     for (m_calling = 0; m_calling < field.size(); ++m_calling) {
-      if (!field[m_calling]->stands(stats::moments{times.columns[m_calling].seconds}.mean())) {
+      if (!field[m_calling]->stands(times.columns[m_calling].seconds)) {
         return false;
       }
     }

@@ -102,16 +102,18 @@ void gpu_bench::look_for_untimed_work() {
   if (chosen.allow_background_work) {
     return;
   }
-  // A pause of the host looks like such work, but not this often in a few calls.
-  constexpr int sightings_needed = 4;
-  m_calls_to_watch = std::max(m_calls_to_watch - 1, 0);
+  // A pause of the host looks like such work, but not in four calls in a row, or ten close ones.
+  constexpr int evidence_needed = 10;
+  constexpr int in_a_row = 3;
+  ++m_looks;
   if (gpu::has_work_beyond(stream, rig.events)) {
-    ++m_sightings;
-    m_calls_to_watch = watched_calls;
-  } else if (m_calls_to_watch == 0) {
-    m_sightings = 0;
+    m_evidence += m_evidence > 0 && m_last_sighting == m_looks - 1 ? in_a_row : 1;
+    m_last_sighting = m_looks;
+  } else if (m_looks - m_last_sighting >=
+             std::clamp(m_last_sighting, watched_calls / 4, watched_calls)) {
+    m_evidence = 0;
   }
-  if (m_sightings == sightings_needed) {
+  if (m_evidence >= evidence_needed) {
     fail_for_untimed_work();
   }
 }

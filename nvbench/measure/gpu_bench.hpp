@@ -51,23 +51,27 @@ public:
   void look_for_untimed_work();
   [[noreturn]] void fail_for_untimed_work() const;
   /// Whether some was seen lately, but too seldom to tell it from a pause of the host.
-  [[nodiscard]] bool suspects_untimed_work() const { return m_sightings > 0; }
+  [[nodiscard]] bool suspects_untimed_work() const { return m_evidence > 0; }
   /// The first calls, and those after a sighting, are all looked at.
-  [[nodiscard]] bool watches_next_call() const { return m_calls_to_watch > 0; }
+  [[nodiscard]] bool watches_next_call() const {
+    return m_looks < watched_calls || suspects_untimed_work();
+  }
 
   /// Takes isolated samples from `source`, ungated if it must.
   series sample_isolated(block_source &source, sampling_rules rules);
 
 private:
-  static constexpr int watched_calls = 8;
+  static constexpr int watched_calls = 32;
 
   const model::vocabulary &m_words;
   bool m_is_gated;
   bool m_has_abandoned_gate = false;
   bool m_has_just_stalled = false;
   int m_stalls = 0;
-  int m_sightings = 0;
-  int m_calls_to_watch = watched_calls;
+  /// Of untimed work: how often it was looked for, and at which look it was last seen.
+  int m_looks = 0;
+  int m_last_sighting = 0;
+  int m_evidence = 0;
   bool m_resets_persisting_lines;
   std::optional<gpu::without_persisting_l2> m_no_persisting_lines;
   std::minstd_rand m_coin; // NOLINT(cert-msc32-c,cert-msc51-cpp): runs should repeat.

@@ -66,6 +66,7 @@ public:
     record.criterion = m_rules.name;
     record.criterion_parameters = m_rules.parameters;
     record.stopped_by = sample_until_stopped();
+    m_kept.is_too_short = !m_has_met_rule && m_source.needs_more();
     if (m_has_met_rule) {
       sample_in_spare_time();
     }
@@ -290,7 +291,8 @@ private:
       if (size() >= max_samples) {
         return stop_reason::sample_limit;
       }
-      if (m_rules.enough_seconds && seconds >= *m_rules.enough_seconds && stays_long_enough()) {
+      if (m_rules.enough_seconds && seconds >= *m_rules.enough_seconds && stays_long_enough() &&
+          !(m_sets_aside && stats::is_still_falling(find_unsteady().remove_from(m_kept.seconds)))) {
         return stop_reason::timeout;
       }
     }

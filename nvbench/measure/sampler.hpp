@@ -133,6 +133,8 @@ struct series {
   model::measurement_record record;
   /// Whether time ran out before the source had a block that it would keep.
   bool is_makeshift = false;
+  /// Whether it ended before its source had run for as long as that needs to.
+  bool is_too_short = false;
 };
 
 /// The result holds at least one sample.

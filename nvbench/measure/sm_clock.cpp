@@ -147,8 +147,11 @@ void sm_clock::warm() {
   constexpr double probe_seconds = 0.002;
   constexpr double steady_seconds_at_goal = 0.01;
   // An A100 stays at 90% of its top for up to 0.43 s of load before it boosts.
-  constexpr double steady_seconds_below = 0.6;
+  constexpr double boost_seconds = 0.6;
   constexpr double limit_seconds = 3;
+  // A cap may be as slow to let go as it was to take hold.
+  const double steady_seconds_below =
+      m_rig.learned.is_easily_capped == true ? limit_seconds : boost_seconds;
   const double goal_hz = warm_hz() > 0 ? warm_hz() : top_hz();
   const auto is_at_goal = [&] { return m_last_hz >= (1 - agreement) * goal_hz; };
   read();
@@ -173,7 +176,7 @@ bool sm_clock::note_rise(double hz) {
   if (m_rig.learned.has_timed_a_state) {
     m_data.warn(model::warning_of::clock_rose,
                 fmt::format("The SM clock rose from {:.0f} to {:.0f} MHz, so earlier times were "
-                            "taken at a lower one. Compare this only with those taken again.",
+                            "taken at a lower one.",
                             1e-6 * warm_hz(), 1e-6 * hz));
   }
   m_rig.learned.warm_clock_hz = hz;

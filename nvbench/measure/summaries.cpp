@@ -85,7 +85,7 @@ double mean_clock_hz(const measurement_record &record) {
   return sum / static_cast<double>(record.samples.size());
 }
 
-void add_doubts(detail::state_data &data, const measurement_record &record) {
+void add_doubts(detail::state_data &data, const measurement_record &record, bool is_too_short) {
   const auto noun = model::row_of(record.kind).samples_noun;
   if (record.throttled_samples != 0) {
     data.warn(model::warning_of::throttled,
@@ -106,12 +106,16 @@ void add_doubts(detail::state_data &data, const measurement_record &record) {
   const bool has_timed_out = record.stopped_by == model::stop_reason::timeout;
   const bool is_over_budget = record.stopped_by == model::stop_reason::budget;
   if (has_timed_out || is_over_budget || record.stopped_by == model::stop_reason::sample_limit) {
+    const auto goal =
+        is_too_short && model::is_batched(record.kind) && record.criterion == "precision"
+            ? "the sustained clock was known"
+            : fmt::format("'{}' was met", record.criterion);
     data.warn(has_timed_out ? model::warning_of::timed_out : model::warning_of::stopped_short,
-              fmt::format("{} after {} {}, before '{}' was met; {}.",
+              fmt::format("{} after {} {}, before {}; {}.",
                           has_timed_out    ? "Sampling timed out"
                           : is_over_budget ? "Sampling used up its share of --budget"
                                            : "Sampling reached its limit",
-                          record.samples.size(), noun, record.criterion, known));
+                          record.samples.size(), noun, goal, known));
   }
 }
 
@@ -159,7 +163,7 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
               "Sampling ended before the times were steady, so the mean is of samples that would "
               "otherwise have been set aside.");
   }
-  add_doubts(data, record);
+  add_doubts(data, record, taken.is_too_short);
   return record;
 }
 

@@ -10,10 +10,10 @@ namespace nvbench::stats {
 namespace {
 
 constexpr std::size_t least_to_judge = 10;
+constexpr double least_share = 0.03;
 
 /// The leading samples that all lie clear of the series' second half.
 std::size_t count_warm_up(sample_view samples, double launches) {
-  constexpr double least_share = 0.03;
   constexpr double least_ranges = 4;
   const std::size_t half = samples.size() / 2;
   const auto later = describe({samples.begin() + half, samples.size() - half});
@@ -97,6 +97,14 @@ unsteady_samples find_unsteady(sample_view samples, std::size_t launches_per_sam
     }
   }
   return found;
+}
+
+bool is_still_falling(sample_view samples) {
+  if (samples.size() < 2) {
+    return false;
+  }
+  const double earlier = *std::min_element(samples.begin(), samples.begin() + samples.size() / 2);
+  return earlier - *(samples.end() - 1) > std::max(least_share * earlier, timer_step_seconds);
 }
 
 } // namespace nvbench::stats

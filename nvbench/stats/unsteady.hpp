@@ -23,4 +23,8 @@ struct unsteady_samples {
 /// Each sample is the mean of that many launches. Under ten samples, none is found.
 [[nodiscard]] unsteady_samples find_unsteady(sample_view samples, std::size_t launches_per_sample);
 
+/// Whether the last sample is clearly under all of the first half, as when a warm-up has just ended
+/// and `find_unsteady` cannot tell yet.
+bool is_still_falling(sample_view samples);
+
 } // namespace nvbench::stats

@@ -20,7 +20,7 @@ from harness import (
     standin,
     statuses,
 )
-from measuring_support import KERNEL, STREAM_TRIALS, batch, cold, doubts, exactly, measure
+from measuring_support import KERNEL, NO_TRIALS, batch, cold, doubts, exactly, measure
 
 
 @pytest.mark.parametrize("microseconds", [2, 10, 300, 10_000])
@@ -49,10 +49,12 @@ def test_a_finer_precision_takes_more_samples():
 def test_every_sample_is_kept_in_order_and_described():
     trace = array.array("f", [(10 + (i * 7) % 13) * 1e-6 for i in range(400)])
     Path("trace.bin").write_bytes(trace.tobytes())
-    (state,), counts = measure("plain", *exactly(300), model=(*EXACT, "--trace", "trace.bin"))
+    (state,), counts = measure(
+        "plain", *exactly(300), NO_TRIALS, model=(*EXACT, "--trace", "trace.bin")
+    )
     samples = floats(cold(state)["samples"])
     assert samples == pytest.approx(trace[1:301].tolist(), rel=1e-5)
-    assert counts["user_launches"] == 1 + 300 + STREAM_TRIALS
+    assert counts["user_launches"] == 301
     assert sum(count for count, _ in cold(state)["sm_clock_runs"]) == 300
     q1, median, q3 = statistics.quantiles(samples, method="inclusive")
     expected = {
@@ -125,16 +127,16 @@ def test_cpu_time_is_never_below_gpu_time():
     ("cache", "flushes", "memsets"), [("cold", 30, 0), ("dirty", 0, 30), ("warm", 0, 0)]
 )
 def test_cache_policy(cache, flushes, memsets):
-    _, fewer = measure("plain", "--cache", cache, *exactly(20))
-    (state,), more = measure("plain", "--cache", cache, *exactly(50))
+    _, fewer = measure("plain", "--cache", cache, *exactly(20), NO_TRIALS)
+    (state,), more = measure("plain", "--cache", cache, *exactly(50), NO_TRIALS)
     assert [more[key] - fewer[key] for key in ("flushes", "harness_memsets")] == [flushes, memsets]
     assert cold(state)["method"]["cache"] == cache
     assert cold(state)["mean"] == pytest.approx(KERNEL)
 
 
 def test_persisting_lines_are_reset_before_every_sample():
-    _, fewer = measure("plain", *exactly(20))
-    _, more = measure("plain", *exactly(50))
+    _, fewer = measure("plain", *exactly(20), NO_TRIALS)
+    _, more = measure("plain", *exactly(50), NO_TRIALS)
     assert more["persisting_resets"] - fewer["persisting_resets"] == 30
 
 
@@ -156,8 +158,9 @@ def test_entropy_stops_on_a_stepped_timer():
 
 
 def test_min_samples_and_warm_up_runs():
-    (state,), counts = measure("plain", "--min-samples", 700, "--cold-warmup-runs", 5, *exactly(20))
-    assert (cold(state)["sample_count"], counts["user_launches"]) == (700, 705 + STREAM_TRIALS)
+    flags = ("--min-samples", 700, "--cold-warmup-runs", 5, NO_TRIALS)
+    (state,), counts = measure("plain", *flags, *exactly(20))
+    assert (cold(state)["sample_count"], counts["user_launches"]) == (700, 705)
 
 
 def test_a_timeout_keeps_the_samples_and_warns():

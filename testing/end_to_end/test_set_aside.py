@@ -140,3 +140,10 @@ def test_a_negative_or_overflowing_count_fails_its_state(count, failing):
     assert all(
         "overflow" in state.get("skip_reason", "overflow") for state in found if state["is_skipped"]
     )
+
+
+@pytest.mark.parametrize(("period", "first"), [(20, 19), (50, 9)])
+def test_spikes_that_only_the_batches_have_met_join_the_cold_mean(period, first):
+    seconds = [10e-3 if call == first else 1e-3 for call in range(period)]
+    (state,), _ = measure("plain", "--precision", 5, model=traced(seconds))
+    assert cold(state)["mean"] == pytest.approx(sum(seconds) / period, rel=0.06)

@@ -14,7 +14,7 @@ def beside(axes, *flags, model=TWO_DEVICES, status=0):
 
 
 @pytest.mark.parametrize("device", [0, 1])
-@pytest.mark.parametrize("how", ["unjoined", "seldom", "tagged_sync", "timer"])
+@pytest.mark.parametrize("how", ["unjoined", "seldom", "seldom_sync", "tagged_sync", "timer"])
 @pytest.mark.parametrize("flags", ["", "--no-batch"])
 def test_it_fails_the_state_and_names_the_remedy(how, device, flags):
     state = beside(f"How={how} SideDevice={device}", *flags.split(), status=2)
@@ -55,6 +55,13 @@ def test_joined_work_does_not_start_before_the_gate_opens(device):
     assert cold(state)["mean"] == pytest.approx(250e-6, rel=0.01)
     assert cold(state)["set_aside"]["early_start"] > 0
     assert "streams_tied" in state["warning_codes"]
+
+
+def test_a_head_start_is_found_in_noise():
+    flags = ("-a", "How=joined", "-a", "PauseMs=1", "-a", "TimedUs=100", "-a", "SideUs=[115:122]")
+    model = (*UNHURRIED, "--noise", 0.05)
+    found, _ = measure("side_work", "-d", 0, *flags, *exactly(30), model=model)
+    assert all("streams_tied" in state["warning_codes"] for state in found)
 
 
 def test_work_that_the_launcher_waits_for_behind_the_gate_is_timed():

@@ -14,6 +14,8 @@ constexpr double short_search_seconds = 0.06;
 constexpr double long_search_seconds = 0.5;
 /// A load that draws less than this share of the limit will not reach it as the chip warms.
 constexpr double safe_power_share = 0.8;
+/// A load that draws more than the limit must meet the cap, however late.
+constexpr double longest_search_seconds = 3;
 /// Shorter launches leave the device idle for much of the time, between them and as each fills and
 /// drains. They are searched only on a device that is easily capped.
 constexpr double least_heavy_launch_seconds = 20e-6;
@@ -25,6 +27,7 @@ constexpr double tight_resting_share = 1.0 / 3;
 cap_search::cap_search(gpu::device_rig &rig, double launch_seconds)
     : m_rig{rig},
       m_is_needed{launch_seconds >= least_heavy_launch_seconds},
+      m_seconds{long_search_seconds},
       m_next_look_seconds{short_search_seconds} {}
 
 void cap_search::begin() {
@@ -53,16 +56,17 @@ void cap_search::add_load(double seconds) {
   // The first sample may be mostly of the time before the load.
   const auto samples = power_after(m_start);
   const bool is_known = samples.size() > 1;
-  m_has_headroom = is_known && std::all_of(samples.begin(), samples.end(), [](const auto &each) {
-                     return each.share_of_limit < safe_power_share;
-                   });
+  if (is_known) {
+    const auto peak = std::max_element(samples.begin(), samples.end(), [](auto a, auto b) {
+      return a.share_of_limit < b.share_of_limit;
+    });
+    m_seconds = peak->share_of_limit < safe_power_share ? short_search_seconds
+                : samples.back().share_of_limit > 1     ? longest_search_seconds
+                                                        : long_search_seconds;
+  }
   m_next_look_seconds = is_known || m_load_seconds > long_search_seconds
                             ? std::numeric_limits<double>::infinity()
                             : m_load_seconds + short_search_seconds;
-}
-
-double cap_search::least_seconds() const {
-  return !m_is_needed ? 0 : m_has_headroom ? short_search_seconds : long_search_seconds;
 }
 
 } // namespace nvbench::measure

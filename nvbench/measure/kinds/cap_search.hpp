@@ -17,14 +17,14 @@ public:
   /// Call after each batch.
   void add_load(double seconds);
 
-  [[nodiscard]] double least_seconds() const;
+  [[nodiscard]] double least_seconds() const { return m_is_needed ? m_seconds : 0; }
 
 private:
   [[nodiscard]] std::vector<gpu::power_sample> power_after(unsigned long long taken_at) const;
 
   gpu::device_rig &m_rig;
   bool m_is_needed;
-  bool m_has_headroom = false;
+  double m_seconds;
   /// That of the last sample before the load.
   unsigned long long m_start = 0;
   double m_load_seconds = 0;

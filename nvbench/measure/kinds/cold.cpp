@@ -18,6 +18,9 @@
 namespace nvbench::measure {
 namespace {
 
+/// Times that differ by this factor cast doubt on each other.
+constexpr double contradiction = 1.03;
+
 /// Each sample has a gate and a wait of its own. Queueing many behind one gate would save little,
 /// and the device then fetches later commands while it is timed: on an H100 that adds 1 us.
 class cold_source final : public block_source {
@@ -91,6 +94,23 @@ void sample_cold_again(detail::state_data &data, gpu_bench &bench, cold_series &
   cold = std::move(again);
 }
 
+/// Batches hold more launches than a cold series, and may have met slow calls that it has not.
+/// Returns how many samples would meet a few of those; 0 if there are none.
+std::size_t samples_to_meet_spikes(const cold_series &cold, const series &batches) {
+  constexpr double least_spike = 1.1;
+  constexpr std::size_t spikes_to_meet = 4;
+  const auto &times = batches.seconds;
+  const double mean = cold.mean();
+  const auto slow = static_cast<std::size_t>(std::count_if(
+      times.begin(), times.end(), [&](double each) { return each > least_spike * mean; }));
+  // If most are slow, or the host can fall behind, that is what running back to back costs.
+  if (stats::moments{times}.mean() <= contradiction * mean || slow == 0 ||
+      2 * slow > times.size() || 2 * cold.launcher_seconds > mean) {
+    return 0;
+  }
+  return spikes_to_meet * times.size() * batches.record.launches_per_sample / slow;
+}
+
 class cold_contender final : public contender {
 public:
   cold_contender(state &current, user_launcher &launcher)
@@ -112,12 +132,12 @@ public:
     m_bench.gates_all_streams |= theirs.gates_all_streams;
   }
 
-  bool stands(double mean) override {
+  bool stands(const std::vector<double> &seconds) override {
     settle_doubts(m_data, m_bench, m_source, true);
-    if (widen_gate_if_needed(m_data, m_bench, mean, m_source.least_launcher_seconds)) {
+    if (widen_gate_if_needed(m_data, m_bench, seconds, m_source.least_launcher_seconds)) {
       return false;
     }
-    if (timed_nothing(m_bench, mean)) {
+    if (timed_nothing(m_bench, stats::moments{seconds}.mean())) {
       throw std::runtime_error{std::string{nothing_ran_error}};
     }
     return true;
@@ -153,7 +173,7 @@ std::optional<cold_series> take_cold(state &current, gpu_bench &bench) {
   // A race's finalists get a full visit, and the others here allow no further call.
   const bool may_try = !cold.rules.is_look && !cold.rules.exact_calls && !bench.is_single_run();
   if (may_try && !current.is_skipped() &&
-      widen_gate_if_needed(data, bench, cold.mean(), cold.launcher_seconds)) {
+      widen_gate_if_needed(data, bench, cold.taken.seconds, cold.launcher_seconds)) {
     sample_cold_again(data, bench, cold, model::set_aside_cause::early_start);
   }
   cold.taken.record.wall_seconds = wall.seconds();
@@ -162,26 +182,31 @@ std::optional<cold_series> take_cold(state &current, gpu_bench &bench) {
 
 void confirm_cold(detail::state_data &data, gpu_bench &bench, cold_series &cold,
                   const series &batches) {
-  constexpr double margin = 1.03;
-  const auto &earlier = cold.taken.record;
-  const bool has_clock_risen =
-      is_below(earlier.clocks.back().hz, batches.record.clocks.back().hz) &&
-      !is_below(batches.record.clocks.back().hz, bench.clock.warm_hz());
-  // A hot cache is the usual reason for quicker batches, so that alone proves nothing.
-  if (!cold.rules.precision ||
-      (!has_clock_risen && cold.mean() <= margin * stats::moments{batches.seconds}.mean())) {
+  if (!cold.rules.precision) {
     return;
   }
   const support::stopwatch wall;
-  sampling_rules a_few;
-  a_few.context = &data.context;
-  a_few.min_samples = 3;
-  a_few.timeout = cold.rules.timeout;
-  const auto now = stats::describe(sample_cold(data, bench, a_few).taken.seconds);
-  if ((has_clock_risen ? 1 : margin) * now.max >= stats::describe(cold.taken.seconds).q1) {
+  const double earlier_seconds = cold.taken.record.wall_seconds;
+  const double batch_hz = batches.record.clocks.back().hz;
+  const bool has_clock_risen = is_below(cold.taken.record.clocks.back().hz, batch_hz) &&
+                               !is_below(batch_hz, bench.clock.warm_hz());
+  if (const auto wanted = samples_to_meet_spikes(cold, batches);
+      wanted > cold.taken.seconds.size()) {
+    cold.rules.min_samples = wanted;
+  } else if (!has_clock_risen &&
+             cold.mean() <= contradiction * stats::moments{batches.seconds}.mean()) {
     return;
+  } else {
+    // A hot cache is the usual reason for quicker batches, so that alone proves nothing.
+    sampling_rules a_few;
+    a_few.context = &data.context;
+    a_few.min_samples = 3;
+    a_few.timeout = cold.rules.timeout;
+    const auto now = stats::describe(sample_cold(data, bench, a_few).taken.seconds);
+    if ((has_clock_risen ? 1 : contradiction) * now.max >= stats::describe(cold.taken.seconds).q1) {
+      return;
+    }
   }
-  const double earlier_seconds = earlier.wall_seconds;
   sample_cold_again(data, bench, cold,
                     has_clock_risen ? model::set_aside_cause::clock
                                     : model::set_aside_cause::warm_up);

@@ -149,7 +149,7 @@ public:
   void match(const contender &rival) override {
     m_source.group_like(static_cast<const host_contender &>(rival).m_source);
   }
-  bool stands(double /*mean*/) override { return true; }
+  bool stands(const std::vector<double> & /*seconds*/) override { return true; }
 
   void conclude(series taken) override {
     taken.record.kind = model::measurement_kind::cpu_only;

@@ -83,7 +83,7 @@ void side_work(nvbench::state &state) {
     }
     sleep_on(launch.get_stream(), "TimedUs");
     NVBENCH_CUDA_CALL(cudaSetDevice(device));
-    if (++calls % 7 == 0 || how != "seldom") {
+    if (++calls % 16 == 0 || how.rfind("seldom", 0) != 0) {
       sleep_on(side, "SideUs");
     }
     if (how == "joined" || how == "forked") {
@@ -95,7 +95,7 @@ void side_work(nvbench::state &state) {
     pause_host(state);
     NVBENCH_CUDA_CALL(cudaSetDevice(how == "left_current" ? device : 0));
   };
-  if (how == "awaited" || how == "tagged_sync") {
+  if (how == "awaited" || how == "tagged_sync" || how == "seldom_sync") {
     state.exec(nvbench::exec_tag::sync, launcher);
   } else if (how == "after_timer") {
     state.exec(nvbench::exec_tag::timer, [&](nvbench::launch &launch, auto &timer) {
