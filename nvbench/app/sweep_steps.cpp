@@ -280,7 +280,7 @@ void sweep_steps::run() {
   policies.insert(policies.begin(), sweep::retiming());
   // What the baseline adds to a state goes with the first of the visits that count.
   const auto meets_baseline = [&] {
-    return stored && (m_journal->is_first_round() || m_journal->next_visit().replaces);
+    return stored && (m_journal->is_first_round() || m_journal->get_round().replaces);
   };
   sweep::run_hooks hooks;
   hooks.budget_used = [&] { return pace.budget_used(); };

@@ -4,12 +4,11 @@
 #include <nvbench/gpu/device_rig.hpp>
 #include <nvbench/measure/sampler.hpp>
 #include <nvbench/model/access.hpp>
+#include <nvbench/model/clock_rises.hpp>
 
 namespace nvbench::measure {
 
-/// Whether `hz` is under `level_hz` by more than the 15 MHz step or two by which a warm clock
-/// moves.
-inline bool is_below(double hz, double level_hz) { return hz < 0.98 * level_hz; }
+using model::is_below;
 
 /// Tells for how long readings of the clock have agreed.
 class clock_steadiness {

@@ -128,21 +128,56 @@ stats::interval pooled_interval(const visit_history &visits, const std::string &
   return means.get();
 }
 
-/// The figure of the first visit's summary at `index`, for all visits. Floats are averaged. Of a
-/// benchmark's own integers and texts, the first stands.
-value pool_figure(const visit_history &visits, std::size_t index, const value &first) {
+/// Starts the name of an extra that holds one visit's figure.
+constexpr std::string_view visit_extra = "run ";
+
+/// Each visit's counterpart to the first visit's summary at `index`, where it has a number.
+std::vector<const summary_record *> counterparts(const visit_history &visits, std::size_t index) {
   const auto *label = visits.front().record.summaries[index].label;
-  std::vector<double> numbers;
+  std::vector<const summary_record *> all;
   for (const auto &[process, record] : visits) {
     const auto &own = record.summaries;
     // By position where possible, since a benchmark may use a tag twice.
     const auto *found = index < own.size() && own[index].label == label
                             ? &own[index]
                             : find_summary(record, label->tag);
-    if (const auto number =
-            found != nullptr && found->figure ? to_number(*found->figure) : std::nullopt) {
-      numbers.push_back(*number);
+    if (found != nullptr && found->figure && to_number(*found->figure)) {
+      all.push_back(found);
     }
+  }
+  return all;
+}
+
+/// A comparison has no samples for such a figure, and so needs the spread between its visits.
+bool lacks_samples(std::string_view tag) {
+  const auto last = tag.substr(tag.rfind('/') + 1);
+  return tag.rfind("nv/", 0) != 0 || tag.rfind("nv/cupti/", 0) == 0 || last == "min" ||
+         last == "max";
+}
+
+void keep_each_figure(const std::vector<const summary_record *> &parts, summary_record &pooled) {
+  auto &extras = pooled.extras;
+  extras.resize(extras.size() - figures_by_visit(pooled).size());
+  std::size_t count = 0;
+  for (const auto *part : parts) {
+    auto figures = figures_by_visit(*part);
+    figures.resize(std::max<std::size_t>(figures.size(), 1), to_number(*part->figure).value_or(0));
+    for (const double each : figures) {
+      extras.push_back({std::string{visit_extra} + std::to_string(++count), each});
+    }
+  }
+}
+
+/// The figure of `parts` for all visits. Floats are averaged. Of a benchmark's own integers and
+/// texts, the first stands.
+value pool_figure(const visit_history &visits, const std::vector<const summary_record *> &parts,
+                  const summary_record &of_first) {
+  const auto *label = of_first.label;
+  const auto &first = *of_first.figure;
+  std::vector<double> numbers;
+  numbers.reserve(parts.size());
+  for (const auto *each : parts) {
+    numbers.push_back(to_number(*each->figure).value_or(0));
   }
   const std::string &tag = label->tag;
   const bool is_ours = tag.rfind("nv/", 0) == 0;
@@ -201,7 +236,11 @@ void pool_into_first(visit_history &visits) {
     if (const auto found = known.find(summaries[i].label->tag); found != known.end()) {
       figure = found->second;
     } else if (figure) {
-      figure = pool_figure(visits, i, *figure);
+      const auto parts = counterparts(visits, i);
+      figure = pool_figure(visits, parts, summaries[i]);
+      if (parts.size() > 1 && lacks_samples(summaries[i].label->tag)) {
+        keep_each_figure(parts, summaries[i]);
+      }
     }
   }
   first.summaries = std::move(summaries);
@@ -210,6 +249,17 @@ void pool_into_first(visit_history &visits) {
 }
 
 } // namespace
+
+std::vector<double> figures_by_visit(const summary_record &pooled) {
+  std::vector<double> figures;
+  for (const auto &[name, held] : pooled.extras) {
+    const auto number = to_number(held);
+    if (number && name == std::string{visit_extra} + std::to_string(figures.size() + 1)) {
+      figures.push_back(*number);
+    }
+  }
+  return figures;
+}
 
 state_record &pool_visits(visit_history &visits) {
   // Full visits count over a failure's own record, that over looks, and those over skips.

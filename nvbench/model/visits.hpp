@@ -4,7 +4,6 @@
 #include <nvbench/model/state_record.hpp>
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,8 +15,6 @@ struct visit {
   std::uint64_t look_samples = 0;
   /// It is one of several candidates, and need not be able to launch.
   bool is_candidate = false;
-  /// If it passes, the state's earlier visits by the process of this number no longer count.
-  std::optional<std::uint32_t> replaces{};
 };
 
 struct visit_round {
@@ -27,6 +24,8 @@ struct visit_round {
   bool wants_fresh_process = false;
   /// Whether the results are whole without it.
   bool is_optional = false;
+  /// Each of its visits is to replace one that ran before the SM clock rose.
+  bool replaces = false;
   /// How many more rounds of its size a budget must leave time for.
   std::uint64_t later_rounds = 0;
 };
@@ -41,6 +40,10 @@ struct finished_visit {
 
 /// The visits to one state, in the order made. There is at least one.
 using visit_history = std::vector<finished_visit>;
+
+/// What each visit gave a figure that no series stands behind, such as a benchmark's own summary.
+/// Empty for one visit.
+std::vector<double> figures_by_visit(const summary_record &pooled);
 
 /// A state fails if any visit does, and else passes if any does.
 inline status outcome_of_both(status a, status b) {

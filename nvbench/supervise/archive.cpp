@@ -156,8 +156,9 @@ private:
   NVBENCH_TRANSFER(planned_state, benchmark, device, configuration)
   NVBENCH_TRANSFER(state_record, place, chosen, outcome, reason, warnings, elements, bytes,
                    summaries, measurements, foreign, source, is_dropped)
-  NVBENCH_TRANSFER(model::visit, place, look_samples, is_candidate, replaces)
-  NVBENCH_TRANSFER(visit_round, visits, purpose, wants_fresh_process, is_optional, later_rounds)
+  NVBENCH_TRANSFER(model::visit, place, look_samples, is_candidate)
+  NVBENCH_TRANSFER(visit_round, visits, purpose, wants_fresh_process, is_optional, replaces,
+                   later_rounds)
   NVBENCH_TRANSFER(declared_type, input_string, description)
   NVBENCH_TRANSFER(axis, name, kind, is_power_of_two, values, types, active_types, stored_labels,
                    zip, on_request, is_repetition)

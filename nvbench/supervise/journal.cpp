@@ -84,10 +84,10 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
                                                slots.begin());
   const auto rank = pass * model::configuration_count(benchmark) + place.configuration;
   auto &states = m_states_by_benchmark[place.benchmark];
-  const auto replaces = is_first_round() ? std::nullopt : next_visit().replaces;
   // Not while catching up with one, or a clock that swings would never let the sweep end.
-  if (!replaces && model::has_warning(record, model::warning_of::clock_rose)) {
-    m_has_clock_risen = m_expects_rounds = true;
+  if (m_rises.note(offset, m_process, record) && !m_round.replaces) {
+    m_visits_to_rise = place_in_round() + 1;
+    m_expects_rounds = true;
   }
   if (is_first_round()) {
     states.push_back({rank, {offset, m_process}, record.outcome});
@@ -95,7 +95,7 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
   } else {
     auto &known = *std::partition_point(states.begin(), states.end(),
                                         [&](const auto &each) { return each.rank < rank; });
-    m_revisits.insert({known.first.offset, {offset, m_process, replaces}});
+    m_revisits.insert({known.first.offset, {offset, m_process, m_round.replaces}});
     --m_counts[known.outcome];
     known.outcome = model::outcome_of_both(known.outcome, record.outcome);
     ++m_counts[known.outcome];
@@ -107,7 +107,7 @@ void journal::note_state(const model::state_record &record, std::uint64_t offset
 void journal::note_round() {
   m_round_start = m_visits;
   m_expects_rounds = true;
-  m_has_clock_risen = false;
+  m_visits_to_rise = 0;
   for (std::size_t index = 0; index < m_states_by_benchmark.size(); ++index) {
     sorted_states(index);
   }
@@ -182,24 +182,22 @@ void journal::for_each_history(std::size_t benchmark,
                                const std::function<void(model::visit_history &)> &visit) {
   model::visit_history visits;
   const auto read = [&](stored_visit stored, model::finished_visit &into) {
-    const auto entry = m_file.read(stored.offset);
+    auto offset = stored.offset;
+    const auto entry = m_file.read(offset);
     if (!entry) {
       throw std::runtime_error{"the journal was changed while the run was using it"};
     }
     into.process = stored.process;
     decode(entry->substr(1), m_labels, into.record);
+    m_rises.mark(stored.offset, into);
   };
   for (const auto &each : sorted_states(benchmark)) {
     visits.resize(1);
     read(each.first, visits.front());
     for (auto [later, end] = m_revisits.equal_range(each.first.offset); later != end; ++later) {
       read(later->second, visits.emplace_back());
-      if (visits.back().has_passed()) {
-        const auto is_replaced = [&, replaces = later->second.replaces](const auto &earlier) {
-          return earlier.process == replaces;
-        };
-        visits.erase(std::remove_if(visits.begin(), visits.end() - 1, is_replaced),
-                     visits.end() - 1);
+      if (later->second.replaces) {
+        model::settle_replacement(visits);
       }
     }
     visit(visits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nvbench/model/clock_rises.hpp>
 #include <nvbench/model/output_request.hpp>
 #include <nvbench/model/run_record.hpp>
 #include <nvbench/model/visits.hpp>
@@ -70,8 +71,10 @@ public:
   [[nodiscard]] bool is_round_over() const { return place_in_round() >= round_size(); }
   /// The next visit, after the first round.
   [[nodiscard]] const model::visit &next_visit() const { return m_round.visits[place_in_round()]; }
-  /// Whether a visit of this round found that earlier ones ran at a lower clock.
-  [[nodiscard]] bool has_clock_risen() const { return m_has_clock_risen; }
+  /// How many visits of this round came no later than its last rise of the SM clock; 0 with none.
+  [[nodiscard]] std::uint64_t visits_to_rise() const { return m_visits_to_rise; }
+  /// The number of the process that made the last visit.
+  [[nodiscard]] std::uint32_t latest_process() const { return m_process; }
   [[nodiscard]] bool is_whole() const {
     return !m_expects_rounds && m_visits >= m_run.planned_states;
   }
@@ -99,7 +102,7 @@ private:
   struct stored_visit {
     std::uint64_t offset;
     std::uint32_t process;
-    std::optional<std::uint32_t> replaces{};
+    bool replaces = false;
   };
 
   struct stored_state {
@@ -131,7 +134,8 @@ private:
   model::visit_round m_round;
   std::uint64_t m_round_start = 0;
   bool m_expects_rounds = false;
-  bool m_has_clock_risen = false;
+  model::clock_rises m_rises;
+  std::uint64_t m_visits_to_rise = 0;
   /// The number of the latest process that made a visit, and whether that is an earlier one.
   std::uint32_t m_process = 0;
   bool m_is_new_process = false;

@@ -14,8 +14,6 @@
 namespace nvbench::sweep {
 namespace {
 
-/// The rest of a budget is for the last state's clean-up, the reports and the process's exit.
-constexpr double budget_for_states = 0.95;
 /// Time is saved for later states until each has this many times an even share.
 constexpr double most_even_shares = 2;
 
@@ -91,7 +89,7 @@ pacer::pacer(supervise::journal &finished, std::optional<double> budget, bool sh
 
 double pacer::visits_left() const {
   return static_cast<double>((1 + m_finished.get_round().later_rounds) * m_finished.round_size() -
-                             m_finished.place_in_round());
+                             m_finished.place_in_round() + m_finished.visits_to_rise());
 }
 
 std::optional<model::time_share> pacer::next_share() const {

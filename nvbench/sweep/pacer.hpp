@@ -11,6 +11,9 @@
 
 namespace nvbench::sweep {
 
+/// The rest of a budget is for the last state's clean-up, the reports and the process's exit.
+inline constexpr double budget_for_states = 0.95;
+
 /// Watches a sweep's wall time: it shares out `--budget`, and draws the progress line.
 class pacer {
 public:

@@ -1,7 +1,8 @@
 #include <nvbench/sweep/policies.hpp>
 
-#include <nvbench/measure/sm_clock.hpp>
+#include <nvbench/model/launches.hpp>
 #include <nvbench/stats/race.hpp>
+#include <nvbench/sweep/pacer.hpp>
 #include <nvbench/sweep/plan.hpp>
 
 #include <fmt/format.h>
@@ -18,7 +19,7 @@ using model::visit_history;
 
 /// No looks start once this much of a budget is used, since the finalists need the rest.
 constexpr double budget_for_looks = 0.5;
-constexpr double budget_for_revisits = 0.9;
+constexpr double budget_for_confirming = 0.9;
 
 constexpr std::string_view cannot_launch = "This configuration cannot launch. ";
 
@@ -38,59 +39,6 @@ void for_each_passed(supervise::journal &finished,
       }
     });
   }
-}
-
-/// The clock at which each series of a visit ended. Its first series is at the warm clock.
-std::vector<double> final_clocks(const model::finished_visit &visit) {
-  std::vector<double> clocks;
-  for (const auto &series : visit.record.measurements) {
-    if (!series.clocks.empty()) {
-      clocks.push_back(series.clocks.back().hz);
-    }
-  }
-  return clocks;
-}
-
-bool saw_clock_rise(const model::finished_visit &visit) {
-  return model::has_warning(visit.record, model::warning_of::clock_rose);
-}
-
-/// Visits to replace those under the highest clock that their process saw on their device.
-std::vector<model::visit> visits_at_top_clock(supervise::journal &finished) {
-  std::map<std::pair<std::uint32_t, std::optional<int>>, double> top_hz;
-  const auto top_of = [&](const model::finished_visit &visit) -> double & {
-    return top_hz[{visit.process, visit.record.place.device}];
-  };
-  for_each_passed(finished, [&](const visit_history &visits) {
-    for (const auto &each : visits) {
-      for (const double hz : final_clocks(each)) {
-        top_of(each) = std::max(top_of(each), hz);
-      }
-    }
-  });
-  const auto is_outdated = [&](const model::finished_visit &visit) {
-    const auto clocks = final_clocks(visit);
-    return saw_clock_rise(visit) ||
-           (!clocks.empty() && measure::is_below(clocks[0], top_of(visit)));
-  };
-  std::vector<model::visit> named;
-  std::vector<model::visit> with_warning;
-  bool leaves_some = false;
-  for_each_passed(finished, [&](const visit_history &visits) {
-    const auto outdated = std::find_if(visits.begin(), visits.end(), is_outdated);
-    if (outdated != visits.end() && outdated->record.chosen.exact_calls > 0) {
-      leaves_some = true;
-    } else if (outdated != visits.end()) {
-      (std::any_of(visits.begin(), visits.end(), saw_clock_rise) ? with_warning : named)
-          .push_back({outdated->record.place, full_visits(visits) == 0 ? 1U : 0U, false,
-                      outdated->process});
-    }
-  });
-  // The warning of the rise stays for as long as it is true of any state.
-  if (!leaves_some) {
-    named.insert(named.end(), with_warning.begin(), with_warning.end());
-  }
-  return named;
 }
 
 /// A round in a fresh process and a fresh order, of the states that are `wanted`. The order follows
@@ -129,9 +77,11 @@ struct heat {
     places.push_back(visits.front().record.place);
     is_settled.push_back(full_visits(visits) != 0 ||
                          visits.back().record.outcome == model::status::failed);
-    if (const auto &last = visits.back().record; last.outcome != model::status::skipped) {
-      has_launched = true;
-    } else if (!unlaunchable && last.reason.rfind(cannot_launch, 0) == 0) {
+    const auto &last = visits.back().record;
+    has_launched |= last.outcome != model::status::skipped || last.reason == model::only_traced ||
+                    last.reason == model::kernels_unchanged ||
+                    last.reason == model::launches_unchanged;
+    if (!unlaunchable && last.reason.rfind(cannot_launch, 0) == 0) {
       unlaunchable = last.place;
     }
     for (const auto &[process, record] : visits) {
@@ -203,9 +153,19 @@ model::visit_round next_round(const visit_policies &policies, supervise::journal
 visit_policy retiming() {
   const auto next = [](supervise::journal &finished, double budget_used) {
     model::visit_round round{{}, "Timing again what ran before the SM clock rose"};
-    if (finished.has_clock_risen() && budget_used < budget_for_revisits) {
-      round.visits = visits_at_top_clock(finished);
+    round.replaces = true;
+    if (finished.visits_to_rise() == 0 || budget_used >= budget_for_states) {
+      return round;
     }
+    for_each_passed(finished, [&](const visit_history &visits) {
+      for (const auto &[process, record] : visits) {
+        if (process == finished.latest_process() && record.chosen.exact_calls <= 0 &&
+            model::has_warning(record, model::warning_of::clock_rose)) {
+          round.visits.push_back(
+              {record.place, record.is_dropped ? record.measurements.front().sample_count() : 0});
+        }
+      }
+    });
     return round;
   };
   return {next};
@@ -238,7 +198,9 @@ visit_policy choosing(const std::vector<model::contest> &contests) {
   const auto next = [contests](supervise::journal &finished, double) {
     model::visit_round round{{}, "No candidate can launch"};
     for (const auto &each : heats_of(finished, contests)) {
-      if (!each.has_launched && each.unlaunchable) {
+      // Another shard may hold rivals that launch.
+      if (!each.has_launched && each.unlaunchable &&
+          finished.get_run().benchmarks[each.unlaunchable->benchmark].unsharded_count == 0) {
         round.visits.push_back({*each.unlaunchable});
       }
     }
@@ -268,7 +230,7 @@ visit_policy repeating(std::uint64_t runs) {
 visit_policy confirming(doubt_finder find_doubts, std::uint64_t most_visits) {
   const auto next = [find_doubts = std::move(find_doubts),
                      most_visits](supervise::journal &finished, double budget_used) {
-    if (budget_used >= budget_for_revisits) {
+    if (budget_used >= budget_for_confirming) {
       return model::visit_round{};
     }
     const auto places = find_doubts(finished);

@@ -55,11 +55,29 @@ def test_a_race_is_not_decided_by_a_late_rise():
     assert [cold(state)["mean"] for state in found] == pytest.approx([200e-6] * 60)
 
 
+def test_a_budget_leaves_time_to_time_them_again():
+    found, _ = measure("plain", "-a", "N=[1:3]", "--budget", 3, model=(*PLATEAU[1:], "700:0.9"))
+    assert [cold(state)["mean"] for state in found] == pytest.approx([200e-6] * 3)
+
+
+def test_a_time_is_not_replaced_by_one_at_a_lower_clock():
+    model = (*PLATEAU, "700:0.9", "--throttle", "1000:0:0.8")
+    (first, second, _), _ = measure("plain", "-a", "N=[1:3]", model=model)
+    assert [cold(first)["mean"], cold(second)["mean"]] == pytest.approx([200e-6 / 0.9, 200e-6])
+    assert ["rose" in "".join(doubts(each)) for each in (first, second)] == [True, False]
+
+
+def test_a_search_that_is_cut_short_says_so(monkeypatch):
+    monkeypatch.setenv("NVML_DOUBLE_SAMPLE_STRIDE", "0")
+    (state,), _ = measure("plain", "--timeout", 0.3, model=(*EXACT[1:], "--kernel-us", 1000))
+    assert "before the sustained clock was known" in doubts(state)[0]
+
+
 def test_an_exact_count_of_calls_is_kept_and_the_rise_is_told():
     flags = ("-a", "N=[1:3]", "--exact-calls", 100)
     found, counts = measure("plain", *flags, model=(*PLATEAU, "630:0.9"))
     assert counts["user_launches"] == 300
-    assert "clock_rose" in found[1]["warning_codes"]
+    assert ["later rose" in "".join(doubts(each)) for each in found] == [True, False, False]
 
 
 def test_a_clock_at_its_top_is_not_waited_for():
@@ -121,6 +139,13 @@ def test_a_cap_that_takes_hold_late_is_found(milliseconds, stride, monkeypatch):
     model = (*EXACT, "--kernel-us", 500, "--power-cap", f"{milliseconds}:0.8")
     (state,), _ = measure("plain", model=model)
     assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([500e-6, 625e-6])
+
+
+@needs_nvml
+def test_a_load_over_the_limit_is_followed_until_it_meets_the_cap():
+    model = (*EXACT, "--kernel-us", 1000, "--power-cap", "1500:0.8")
+    for state in measure("plain", "-a", "N=[1:3]", model=model)[0]:
+        assert [cold(state)["mean"], batch(state)["mean"]] == pytest.approx([1e-3, 1.25e-3])
 
 
 @needs_nvml
