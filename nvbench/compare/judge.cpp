@@ -212,8 +212,8 @@ variance_sum variance_of_two_runs(const side &reference, const side &candidate,
 }
 
 /// A few runs can agree by luck, so a side's spread counts as no less than that of both sides, nor
-/// than is typical of the states. What was assumed fades as the runs grow in number, except for a
-/// single run, which may be the odd one that the other side has not met.
+/// than is typical of the states. What was assumed fades as the runs grow in number. A single run
+/// keeps its wander, and what its peers have shown, since it may be the odd one out.
 variance_sum variance_of_runs(const side &reference, const side &candidate,
                               const test_rules &rules) {
   const double own_freedom = reference.count + candidate.count - 2;
@@ -222,10 +222,12 @@ variance_sum variance_of_runs(const side &reference, const side &candidate,
       own_freedom;
   variance_sum measured;
   for (const auto *each : {&reference, &candidate}) {
-    const bool fades = each->count > 1 && !rules.run_spread;
-    const double kept = fades ? std::min(1.0, assumed_freedom / own_freedom) : 1;
-    const double least = std::max({pooled, each->within + kept * (each->expected() - each->within),
-                                   rules.typical_excess * each->expected()});
+    const double kept = rules.run_spread ? 1 : std::min(1.0, assumed_freedom / own_freedom);
+    const double assumed = std::min(kept * each->assumed, square(rules.most_assumed_spread));
+    const double own = (each->count > 1 ? kept : 1) * (each->wander + each->least);
+    const double least =
+        std::max({pooled, each->within + own + assumed, rules.typical_excess * each->expected(),
+                  square(rules.least_spread) / 2});
     measured.add(std::max(each->between(), least) / each->count,
                  each->between() > least ? each->count - 1 : own_freedom);
   }
@@ -404,7 +406,7 @@ std::optional<double> excess_spread(const measured_means &reference,
 bool is_same_run(const measured_means &reference, const measured_means &candidate) {
   return std::equal(reference.begin(), reference.end(), candidate.begin(), candidate.end(),
                     [](const measured_mean &a, const measured_mean &b) {
-                      return a.noise > 0 && a.mean == b.mean && a.noise == b.noise &&
+                      return a.samples > 1 && a.mean == b.mean && a.noise == b.noise &&
                              a.error == b.error && a.clock_hz == b.clock_hz;
                     });
 }

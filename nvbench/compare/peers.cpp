@@ -68,7 +68,8 @@ std::vector<test_rules> rules_among(const std::vector<paired_runs> &states, test
     if (const auto excess = excess_spread(reference, candidate, rules)) {
       excesses.push_back(*excess);
     }
-    if (reference.size() + candidate.size() != 2 || rules.run_spread) {
+    // By the first runs, so that confirming a state does not lose what its peers have shown.
+    if (reference.size() != 1 || rules.run_spread) {
       continue;
     }
     const auto before = without_spikes(reference.front());

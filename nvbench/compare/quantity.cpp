@@ -1,6 +1,7 @@
 #include <nvbench/compare/quantity.hpp>
 
 #include <fmt/format.h>
+#include <nvbench/model/visits.hpp>
 
 #include <algorithm>
 #include <array>
@@ -216,6 +217,11 @@ std::optional<labelled_mean> read_quantity(const model::quantity &wanted,
         }
       });
       break;
+    }
+  }
+  for (const double each : model::figures_by_visit(*summary)) {
+    if (found.series == nullptr && std::isfinite(each)) {
+      found.by_process.emplace_back().mean = each;
     }
   }
   found.label = summary->label;

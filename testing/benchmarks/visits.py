@@ -73,13 +73,14 @@ def _trials(
 ) -> Iterator[tuple[str, list[tuple[bool, list[str], float]]]]:
     """Each trial has a baseline of its own, made with the first case's variables."""
     base, result = track.work / "base.json", track.work / "judged.json"
-    found: dict[str, list[tuple[bool, list[str], float]]] = {name: [] for name in cases}
-    for _ in range(count):
-        _fails(*command, "-q", "--runs", 10, "--json", base, **next(iter(cases.values())))
+    found: dict[str, list[tuple[bool, list[str], float]]] = {}
+    for runs in [10, 1] * count:
+        _fails(*command, "-q", "--runs", runs, "--json", base, **next(iter(cases.values())))
         for name, variables in cases.items():
             has_failed = _fails(*command, "-q", "--baseline", base, "--json", result, **variables)
             verdicts = values_of(result, "nv/baseline/verdict")
-            found[name].append((has_failed, verdicts, _visits(result)))
+            title = f"{name}, against --runs {runs}"
+            found.setdefault(title, []).append((has_failed, verdicts, _visits(result)))
         base.unlink()
     yield from found.items()
 
@@ -109,4 +110,4 @@ def confirming_on_host(track: Track) -> Iterator[Figure]:
     command = [track.program(track.ours, "short_sweep.cpp"), "--timeout", 0.004]
     cases = {"Unchanged": {}, "Every tenth state 10% slower": {"SLOWER": "1"}}
     for name, found in _trials(track, command, cases, track.sizes(1, track.most_runs)[-1]):
-        yield _figure(name, found, slice(5, None, 10) if cases[name] else slice(None))
+        yield _figure(name, found, slice(5, None, 10) if "slower" in name else slice(None))

@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from cupti_harness import needs_cupti, with_double
 from harness import (
     BIN,
     EXACT,
@@ -199,6 +200,14 @@ def test_one_lucky_process_does_not_pass_a_slower_short_kernel():
     assert verdicts() == ["SLOW"]
 
 
+@pytest.mark.parametrize("lengths", ["3,4,4,5,5,6,6,7,7,8", "3"])
+def test_confirming_against_one_run_adds_to_the_evidence(lengths):
+    sweep = ("-a", f"Us={lengths}", "--no-batch")
+    store_baseline(*sweep)
+    visit(*sweep, *BASELINE, FACTORS="1.1", ONLY="3", status=3)
+    assert verdicts()[0] == "SLOW"
+
+
 def test_a_spent_budget_confirms_nothing():
     store_baseline()
     visit(*BASELINE, "--budget", 1e-6, FACTORS="3", status=3)
@@ -259,11 +268,33 @@ def test_what_cannot_launch_is_skipped_unless_nothing_can(tuning):
     visit(*flags, TOO_WIDE="300", status=2)
 
 
+def test_a_shard_need_not_hold_a_rival_that_launches():
+    for shard in ("1/2", "2/2"):
+        visit(*RACE[:2], "-a", "Us=300,600", "--shard", shard, TOO_WIDE="300")
+
+
+@needs_cupti
+def test_rivals_that_are_only_traced_have_launched():
+    visit(*RACE[:2], "-a", "Us=300,600", "--trace-only", TOO_WIDE="300", **with_double())
+    assert statuses(found()) == ["skipped"] * 2
+
+
 def test_repetitions_of_one_process_do_not_show_how_processes_differ():
     sweep = ("-a", "Us=10", "--repetitions", 10)
     store_baseline(*sweep)
     visit(*sweep, "--no-batch", FACTORS="1.025")
     assert "AMBG" in run(TOOL, "compare", "base.json", "out.json").out
+
+
+@pytest.mark.parametrize("flags", ["--runs 5", "--repetitions 5", "--runs 2 --repetitions 3"])
+@pytest.mark.parametrize("metric", ["Own", "nv/cold/time/gpu/min"])
+def test_a_figure_without_samples_is_judged_by_its_visits(flags, metric):
+    visit("--no-batch", *flags.split(), OWN_FIGURE="1")
+    Path("out.json").rename("base.json")
+    visit("--no-batch", *flags.split(), OWN_FIGURE="1", FACTORS="1.08")
+    load()
+    outcome = run(TOOL, "compare", "base.json", "out.json", "--metric", metric, status=3)
+    assert "SLOW" in outcome.out
 
 
 def test_one_repetition_is_confirmed_for_all():

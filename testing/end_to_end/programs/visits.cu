@@ -3,6 +3,7 @@
 
 #include <nvbench/test_kernels.cuh>
 
+#include <cmath>
 #include <fstream>
 #include <iostream>
 #include <set>
@@ -58,6 +59,11 @@ void sleeps(nvbench::state &state) {
                          (has_factor ? listed("FACTORS", before.processes, 1) : 1);
   const unsigned threads = is_listed("TOO_WIDE", us) ? 2048 : 1;
   state.add_element_count(1000);
+  if (std::getenv("OWN_FIGURE") != nullptr) {
+    auto &own = state.add_summary("own");
+    own.set_string("name", "Own");
+    own.set_int64("value", std::llround(1e9 * seconds) + static_cast<long>(before.visits));
+  }
   state.exec([&](nvbench::launch &launch) {
     nvbench::sleep_kernel<<<1, threads, 0, launch.get_stream()>>>(seconds);
     if (std::getenv("OWN_CHECK") != nullptr && cudaPeekAtLastError() != cudaSuccess) {
