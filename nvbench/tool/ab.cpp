@@ -50,9 +50,12 @@ model::outside_round round_of(const std::vector<compare::state_in_run> &states) 
 }
 
 bool has_kept_to(const model::outside_round &round, const compare::run_digest &run) {
-  return round.empty() || std::all_of(run.states.begin(), run.states.end(), [&](const auto &each) {
-           return round.count(key_of({&run, &each})) != 0;
-         });
+  std::vector<compare::state_in_run> visited;
+  visited.reserve(run.states.size());
+  for (const auto &each : run.states) {
+    visited.push_back({&run, &each});
+  }
+  return round.empty() || round_of(visited) == round;
 }
 
 /// While it lives, an interrupt ends the running program instead of this one.
@@ -226,7 +229,7 @@ private:
   }
 
   /// ABBA or BAAB cancels a steady drift, and choosing between them at random makes noise of the
-  /// rest. Returns false, with nothing added, if a program runs more than is `wanted`.
+  /// rest. Returns false, with nothing added, if a program runs other states than are `wanted`.
   bool run_round(const model::outside_round &wanted) {
     m_runner.ask_for(wanted);
     const std::size_t outer = m_order() % 2;
