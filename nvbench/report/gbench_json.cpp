@@ -3,6 +3,7 @@
 #include <nvbench/results/json_writer.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -57,6 +58,9 @@ void write_gbench_entry(gbench_writer &json, std::string name, const model::stat
   json.key("real_time").write(1e9 * taken.mean);
   json.key("cpu_time").write(1e9 * taken.mean);
   json.key("time_unit").write("ns");
+  if (!state.warnings.empty()) {
+    json.key("label").write(fmt::to_string(fmt::join(model::texts_of(state.warnings), " ")));
+  }
   if (const auto rate = model::find_figure(state, kind.tag("bw/global/bytes_per_second"))) {
     json.key("bytes_per_second").write(*rate);
   }

@@ -65,3 +65,8 @@ def test_a_folder_of_results_may_hold_such_a_file():
         shutil.copy(RECORDED, side)
     run(TOOL, "show", RECORDED, "--gbench-json", "new/dashboard.json")
     assert "dashboard.json" in run(TOOL, "compare", "old", "new").err
+
+
+def test_warnings_are_the_label():
+    (entry,) = entries(HOST, "-b", "sleeps", "--precision", 1e-9, "--timeout", 0.01).values()
+    assert "timed out" in entry["label"]
