@@ -188,10 +188,11 @@ void bind_axis_getters(state_class &bound) {
 
 using count_adder = void (state::*)(std::size_t, std::string_view);
 
+// Counts arrive signed, so that it is the engine that refuses a negative one, and says why.
 auto counting(count_adder add) {
-  return on_state<std::size_t, optional_text>(
-      [add](state &it, std::size_t count, optional_text column) {
-        (it.*add)(count, column.value_or(""));
+  return on_state<std::int64_t, optional_text>(
+      [add](state &it, std::int64_t count, optional_text column) {
+        (it.*add)(static_cast<std::size_t>(count), column.value_or(""));
       });
 }
 
@@ -205,14 +206,14 @@ void bind_counts(state_class &bound) {
       .def("add_global_memory_writes", counting(&state::add_global_memory_writes), "nbytes"_a,
            "column_name"_a = nb::none())
       .def("get_element_count", on_state(&state::get_element_count))
-      .def("set_element_count", on_state<std::size_t>(&state::set_element_count), "count"_a)
+      .def("set_element_count", on_state<std::int64_t>(&state::set_element_count), "count"_a)
       .def("get_global_memory_rw_bytes", on_state(&state::get_global_memory_rw_bytes))
-      .def("set_global_memory_rw_bytes", on_state<std::size_t>(&state::set_global_memory_rw_bytes),
+      .def("set_global_memory_rw_bytes", on_state<std::int64_t>(&state::set_global_memory_rw_bytes),
            "nbytes"_a)
       .def("add_counter", on_state<text, double>(&state::add_counter), "name"_a, "count"_a,
            "What one launch does, declared before exec, gives a column NAME/s.")
       .def("add_flops", on_state<double>(&state::add_flops), "count"_a)
-      .def("add_buffer_size", on_state<std::size_t, text, text, text>(&state::add_buffer_size),
+      .def("add_buffer_size", on_state<std::int64_t, text, text, text>(&state::add_buffer_size),
            "nbytes"_a, "tag"_a, "column_name"_a = "", "description"_a = "")
       .def("collect_metric", on_state<text>(&state::collect_metric), "name"_a)
       .def("collect_dram_throughput", on_state(&state::collect_dram_throughput))

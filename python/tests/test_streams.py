@@ -200,6 +200,23 @@ def test_a_function_that_leaves_another_device_current_is_told_so(on_gpu):
     assert "left device 1 current" in outcome.err
 
 
+@pytest.mark.parametrize("slow_calls", [5, 8, 10])
+def test_the_default_length_outlasts_a_warm_up(on_gpu, slow_calls):
+    source = f"""
+        calls = []
+        found = bench.measure(
+            lambda: calls.append(sleep_on(0, 6000 if len(calls) < {slow_calls} else 3000))
+        )
+        assert abs(found.mean_us - 3000) < 1, found
+    """
+    on_gpu(source, standin=WAITING)
+
+
+def test_a_negative_count_is_named(sweep):
+    (state,) = sweep("bench.register(lambda state: state.add_element_count(-5))", status=2)
+    assert "cannot be negative" in state["skip_reason"]
+
+
 def test_a_measurement_says_why_it_stopped(on_gpu):
     on_gpu(
         """
@@ -250,8 +267,8 @@ def test_measure_takes_only_what_is_asked_for_and_prints_nothing(on_gpu):
             calls.append(sleep_on(0, 100))
 
         found = bench.measure(work, samples=20)
-        # One call warms up, and two look for work on other streams.
-        assert (len(calls), len(found.samples), found.batch) == (23, 20, None)
+        # One call warms up, and four look for work on other streams.
+        assert (len(calls), len(found.samples), found.batch) == (25, 20, None)
         assert abs(bench.measure(work, batch=True).batch.mean_us - 100) < 0.1
         assert not {"torch", "cupy", "numpy"} & set(sys.modules)
     """)
