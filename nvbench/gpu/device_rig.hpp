@@ -28,6 +28,8 @@ public:
     bool has_timed_a_state = false;
     /// Whether even short launches might meet the power cap. Empty until the first batches.
     std::optional<bool> is_easily_capped;
+    /// The longest that a load has run before it met the cap.
+    double seconds_to_cap = 0;
     /// Pauses did not bring the clock back last time.
     bool stays_throttled = false;
     /// What an event pair with nothing between reads; negative until it is needed.

@@ -102,7 +102,7 @@ private:
       m_rest_ratio = 0; // Waiting for the clock before each block takes its place.
       return block::fate::kept;
     }
-    m_clock.note_cap();
+    m_clock.note_cap(0);
     lengthen_rests();
     return block::fate::dropped;
   }
@@ -150,8 +150,7 @@ void sm_clock::warm() {
   constexpr double boost_seconds = 0.6;
   constexpr double limit_seconds = 3;
   // A cap may be as slow to let go as it was to take hold.
-  const double steady_seconds_below =
-      m_rig.learned.is_easily_capped == true ? limit_seconds : boost_seconds;
+  const double steady_seconds_below = std::max(boost_seconds, 2 * m_rig.learned.seconds_to_cap);
   const double goal_hz = warm_hz() > 0 ? warm_hz() : top_hz();
   const auto is_at_goal = [&] { return m_last_hz >= (1 - agreement) * goal_hz; };
   read();
@@ -181,6 +180,11 @@ bool sm_clock::note_rise(double hz) {
   }
   m_rig.learned.warm_clock_hz = hz;
   return true;
+}
+
+void sm_clock::note_cap(double load_seconds) {
+  m_rig.learned.is_easily_capped = true;
+  m_rig.learned.seconds_to_cap = std::max(m_rig.learned.seconds_to_cap, load_seconds);
 }
 
 series sm_clock::sample_at_warm_clock(block_source &source, const sampling_rules &rules) {

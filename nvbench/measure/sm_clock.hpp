@@ -43,7 +43,8 @@ public:
   /// If `hz` is above the warm clock, makes it the warm one and returns true.
   bool note_rise(double hz);
 
-  void note_cap() { m_rig.learned.is_easily_capped = true; }
+  /// The clock has fallen after `load_seconds` of back-to-back launches.
+  void note_cap(double load_seconds);
 
   /// Takes isolated samples from `source`, all at the warm clock if that can be had.
   series sample_at_warm_clock(block_source &source, const sampling_rules &rules);

@@ -94,6 +94,17 @@ void sample_cold_again(detail::state_data &data, gpu_bench &bench, cold_series &
   cold = std::move(again);
 }
 
+/// Whether a few new samples, times `margin`, all lie under most of `cold`.
+bool is_quicker_now(detail::state_data &data, gpu_bench &bench, const cold_series &cold,
+                    double margin) {
+  sampling_rules a_few;
+  a_few.context = &data.context;
+  a_few.min_samples = 3;
+  a_few.timeout = cold.rules.timeout;
+  const auto now = stats::describe(sample_cold(data, bench, a_few).taken.seconds);
+  return margin * now.max < stats::describe(cold.taken.seconds).q1;
+}
+
 /// Batches hold more launches than a cold series, and may have met slow calls that it has not.
 /// Returns how many samples would meet a few of those; 0 if there are none.
 std::size_t samples_to_meet_spikes(const cold_series &cold, const series &batches) {
@@ -103,9 +114,10 @@ std::size_t samples_to_meet_spikes(const cold_series &cold, const series &batche
   const double mean = cold.mean();
   const auto slow = static_cast<std::size_t>(std::count_if(
       times.begin(), times.end(), [&](double each) { return each > least_spike * mean; }));
-  // If most are slow, or the host can fall behind, that is what running back to back costs.
-  if (stats::moments{times}.mean() <= contradiction * mean || slow == 0 ||
-      2 * slow > times.size() || 2 * cold.launcher_seconds > mean) {
+  const bool is_cost_of_batching =
+      2 * slow > times.size() || 2 * cold.launcher_seconds > mean ||
+      is_below(batches.record.clocks.back().hz, cold.taken.record.clocks.back().hz);
+  if (slow == 0 || is_cost_of_batching || stats::moments{times}.mean() <= contradiction * mean) {
     return 0;
   }
   return spikes_to_meet * times.size() * batches.record.launches_per_sample / slow;
@@ -190,22 +202,15 @@ void confirm_cold(detail::state_data &data, gpu_bench &bench, cold_series &cold,
   const double batch_hz = batches.record.clocks.back().hz;
   const bool has_clock_risen = is_below(cold.taken.record.clocks.back().hz, batch_hz) &&
                                !is_below(batch_hz, bench.clock.warm_hz());
+  // A hot cache is the usual reason for quicker batches, so that alone proves nothing.
+  const bool may_be_quicker =
+      has_clock_risen || cold.mean() > contradiction * stats::moments{batches.seconds}.mean();
   if (const auto wanted = samples_to_meet_spikes(cold, batches);
       wanted > cold.taken.seconds.size()) {
     cold.rules.min_samples = wanted;
-  } else if (!has_clock_risen &&
-             cold.mean() <= contradiction * stats::moments{batches.seconds}.mean()) {
+  } else if (!may_be_quicker ||
+             !is_quicker_now(data, bench, cold, has_clock_risen ? 1 : contradiction)) {
     return;
-  } else {
-    // A hot cache is the usual reason for quicker batches, so that alone proves nothing.
-    sampling_rules a_few;
-    a_few.context = &data.context;
-    a_few.min_samples = 3;
-    a_few.timeout = cold.rules.timeout;
-    const auto now = stats::describe(sample_cold(data, bench, a_few).taken.seconds);
-    if ((has_clock_risen ? 1 : contradiction) * now.max >= stats::describe(cold.taken.seconds).q1) {
-      return;
-    }
   }
   sample_cold_again(data, bench, cold,
                     has_clock_risen ? model::set_aside_cause::clock

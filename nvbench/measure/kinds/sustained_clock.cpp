@@ -13,7 +13,7 @@ constexpr int most_changes = 3;
 } // namespace
 
 void sustained_clock::start_settling(block &taken) {
-  m_clock.note_cap();
+  m_clock.note_cap(m_warm_seconds);
   m_stage = stage::settling;
   m_settling = {};
   taken.use = block::fate::restarts;
@@ -23,6 +23,7 @@ void sustained_clock::judge(block &taken) {
   const double hz = taken.clock_hz.value_or(0);
   taken.is_throttled = m_clock.is_throttled(hz);
   if (m_stage == stage::warm) {
+    m_warm_seconds += taken.busy_seconds;
     if (is_below(hz, m_clock.warm_hz())) {
       start_settling(taken);
     } else if (m_clock.note_rise(hz)) {

@@ -27,6 +27,7 @@ private:
   sm_clock &m_clock;
   double m_time_limit;
   stage m_stage = stage::warm;
+  double m_warm_seconds = 0;
   clock_steadiness m_settling;
   /// 0 for a clock that kept swinging, at which no reading is out of place.
   double m_settled_hz = 0;
