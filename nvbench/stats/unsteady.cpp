@@ -103,8 +103,9 @@ bool is_still_falling(sample_view samples) {
   if (samples.size() < 2) {
     return false;
   }
-  const double earlier = *std::min_element(samples.begin(), samples.begin() + samples.size() / 2);
-  return earlier - *(samples.end() - 1) > std::max(least_share * earlier, timer_step_seconds);
+  const auto earlier = describe({samples.begin(), samples.size() / 2});
+  return earlier.min - *(samples.end() - 1) >
+         std::max(least_share * earlier.max, timer_step_seconds);
 }
 
 } // namespace nvbench::stats

@@ -388,7 +388,7 @@ def test_measure_on_the_cpu():
 
 
 def test_measure_gives_up_on_noise_only_after_ten_samples():
-    pauses = iter([0, 0.001] * 1000)
+    pauses = iter([0.001, 0] * 1000)
     found = bench.measure(lambda: time.sleep(next(pauses)), cpu=True, max_seconds=1e-6)
     assert len(found.samples) == 10
     assert "timed out" in found.warnings[0]
