@@ -2,6 +2,7 @@
 
 #include <nvbench/device_code/kernels.hpp>
 #include <nvbench/device_code/names.hpp>
+#include <nvbench/gpu/shared_library.hpp>
 
 #include <fmt/format.h>
 #include <link.h>
@@ -46,9 +47,12 @@ std::vector<loaded_file> loaded_files() {
 /// A file registers each of its kernels by name. Looking for that spares reading the other files.
 bool mentions(const loaded_file &file, const std::string &symbol) {
   static auto &known = *new std::map<std::pair<std::string, std::string>, bool>;
+  // AddressSanitizer's own would abort at the gaps that it puts between a program's constants.
+  static auto *const search = gpu::shared_library{
+      {"libc.so.6"}}.get<void *(const void *, std::size_t, const void *, std::size_t)>("memmem");
   const auto [entry, is_new] = known.try_emplace({file.path, symbol}, false);
   for (const auto segment : file.constant_segments) {
-    entry->second |= is_new && memmem(segment.data(), segment.size(), symbol.c_str(),
+    entry->second |= is_new && search(segment.data(), segment.size(), symbol.c_str(),
                                       symbol.size() + 1) != nullptr;
   }
   return entry->second;

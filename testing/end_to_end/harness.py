@@ -27,9 +27,10 @@ MAINS = BIN / "nvbench.test.mains"
 # Exact times whatever else the machine is doing, and no waiting for them.
 EXACT = ("--no-sleep", "--idle-gap-us", "1e12")
 
-# A sanitizer would turn a planned SIGSEGV into an exit status.
+# A sanitizer would turn a planned SIGSEGV into an exit status. Its guess at the thread-local
+# storage of a library that is loaded late, as CUPTI is, can crash the search for leaks.
 for _name in ("ASAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"):
-    os.environ.setdefault(_name, "handle_segv=0")
+    os.environ.setdefault(_name, "handle_segv=0:intercept_tls_get_addr=0")
 # It needs a large file and a stack to work with.
 starves_tsan = pytest.mark.skipif(
     "thread" in os.environ.get("NVBENCH_SANITIZE", ""), reason="ThreadSanitizer cannot run so"
