@@ -44,9 +44,9 @@ gpu_bench::gpu_bench(detail::state_data &data, user_launcher &users_launcher,
 
 gpu_bench::~gpu_bench() { rig.open_gate(); }
 
-void gpu_bench::close_gate() {
+void gpu_bench::close_gate(bool holds_all_streams) {
   rig.close_gate(stream, m_patience, chosen.blocking_kernel_timeout);
-  if (gates_all_streams) {
+  if (holds_all_streams || gates_all_streams) {
     gpu::fork_all_streams(stream);
   }
 }

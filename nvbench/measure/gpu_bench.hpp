@@ -32,7 +32,8 @@ public:
   [[nodiscard]] bool is_single_run() const { return chosen.run_once || chosen.profile; }
   [[nodiscard]] bool is_gated() const { return m_is_gated; }
   [[nodiscard]] bool has_abandoned_gate() const { return m_has_abandoned_gate; }
-  void close_gate();
+  /// With `holds_all_streams`, or `gates_all_streams`, the others wait behind it too.
+  void close_gate(bool holds_all_streams = false);
   void do_without_gate() { m_is_gated = false; }
   /// Call after each sample, with its `host_seconds` in the launcher. Returns whether it stands.
   /// One that stalled is counted in `taken`; the next gets more time, or the series restarts

@@ -1,7 +1,7 @@
 #include <nvbench/measure/sm_clock.hpp>
 
-#include <nvbench/gpu/nvml.hpp>
 #include <nvbench/gpu/runtime.hpp>
+#include <nvbench/measure/machine_state.hpp>
 
 #include <fmt/format.h>
 
@@ -135,9 +135,10 @@ double sm_clock::read() { return rest(reading_seconds); }
 
 double sm_clock::top_hz() const {
   const auto default_hz = static_cast<double>(m_data.device->get_sm_default_clock_rate());
+  const auto *nvml = nvml_of(*m_data.device);
   try {
     // A GeForce boosts past the clock that CUDA calls its default.
-    return std::max(default_hz, 1e6 * gpu::nvml_device{*m_data.device}.maximum_clock_mhz());
+    return nvml != nullptr ? std::max(default_hz, 1e6 * nvml->maximum_clock_mhz()) : default_hz;
   } catch (const std::runtime_error &) {
     return default_hz;
   }

@@ -43,10 +43,7 @@ void isolated_timer::begin_region() {
       m_capture.emplace();
     }
     if (m_bench.is_gated()) {
-      m_bench.close_gate();
-      if (m_encloses && !m_bench.gates_all_streams) {
-        gpu::fork_all_streams(m_bench.stream);
-      }
+      m_bench.close_gate(m_encloses);
     }
   }
   if (is_ungated_sample()) {
