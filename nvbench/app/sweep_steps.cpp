@@ -331,11 +331,16 @@ void sweep_steps::run() {
     support::tell_user(support::one_line(account));
   }
 
+  // Judging reads the baseline and every state, so it is done once, and only if a main asks.
+  const auto judged = std::make_shared<std::optional<model::results>>();
   for (std::size_t index = 0; index < m_benchmarks.size(); ++index) {
     auto &data = access::data(*m_benchmarks[index]);
     data.loaded_states.reset();
-    data.for_each_finished_state = [this, index](const auto &visit) {
-      with_verdicts(*m_journal, results_of(*m_journal, {})).for_each_state(index, visit);
+    data.for_each_finished_state = [this, index, judged](const auto &visit) {
+      if (!*judged) {
+        *judged = with_verdicts(*m_journal, results_of(*m_journal, {}));
+      }
+      (*judged)->for_each_state(index, visit);
     };
   }
 }
