@@ -201,3 +201,11 @@ def text_benchmark_index():
     """That benchmark takes its name from the environment, so tests select it by index."""
     listing = parse(run(HOST, "--jsonlist-benches").out, validate=False)
     return [each["name"] for each in listing["benchmarks"]].index("text")
+
+
+def orders():
+    """The values of `Us` that each process of nvbench.test.visits left in the trail."""
+    by_process = {}
+    for process, us in map(str.split, trail()):
+        by_process.setdefault(process, []).append(int(us))
+    return list(by_process.values())

@@ -12,13 +12,13 @@ from harness import (
     EXACT,
     HOST,
     finish,
+    orders,
     refused,
     run,
     script,
     skip_without_cuda,
     standin,
     start,
-    trail,
 )
 from stored_runs import TOOL, compared, verdicts
 
@@ -103,10 +103,7 @@ def states_by_process(old, new, *arguments):
     sweep = ("--", "--no-batch", "-a", "Us=[100,200,300,400]", *arguments)
     result = ab(old, new, "--max-rounds", 4, "--no-fail", "--seed", 1, *sweep)
     assert "--max-rounds" in result["notes"][-1]
-    by_process = {}
-    for process, us in map(str.split, trail()):
-        by_process.setdefault(process, []).append(int(us))
-    return verdicts(result), list(by_process.values())
+    return verdicts(result), orders()
 
 
 def test_later_rounds_run_only_what_is_undecided():
@@ -124,8 +121,9 @@ def test_the_states_of_a_shard_stay_in_it():
     assert last_round == [us for us in first if us in (200, 300)] != first
 
 
-def test_if_one_program_runs_whole_so_does_the_other():
-    judged, ran = states_by_process(restless("a"), restless("b", "unset NVBENCH_ROUND"))
+@pytest.mark.parametrize("deafness", ["unset NVBENCH_ROUND", ': > "${NVBENCH_ROUND:-/dev/null}"'])
+def test_if_one_program_runs_other_states_both_run_whole(deafness):
+    judged, ran = states_by_process(restless("a"), restless("b", deafness))
     assert judged == ["SAME", "AMBG", "AMBG", "SAME"]
     assert ran[-6:] == [[100, 200, 300, 400]] * 6
 

@@ -16,6 +16,7 @@ from harness import (
     figure,
     floats,
     load,
+    orders,
     refused,
     run,
     run_states,
@@ -41,14 +42,6 @@ def visit(*arguments, status=0, model=(), stdin=subprocess.DEVNULL, **variables)
 
 def found():
     return states(load(validate=False))
-
-
-def orders():
-    """The values of `Us` that each process visited."""
-    by_process = {}
-    for process, us in map(str.split, trail()):
-        by_process.setdefault(process, []).append(int(us))
-    return list(by_process.values())
 
 
 def processes(state):
