@@ -35,6 +35,9 @@ foreach(source IN LISTS sources)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
   endif()
 endforeach()
+# Its chains must stay in registers in every build type.
+set_source_files_properties(measure/cpu_clock.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(nvbench.objects PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_MODE GROUP

@@ -1,6 +1,7 @@
 #include <nvbench/compare/baseline.hpp>
 
 #include <nvbench/compare/compare_runs.hpp>
+#include <nvbench/compare/ruling.hpp>
 
 #include <algorithm>
 
@@ -36,7 +37,11 @@ constexpr std::size_t least_visits = 3;
 bool is_in_doubt(const judgement &judged, std::size_t visits, std::size_t stored_runs,
                  bool is_higher_better, double threshold) {
   const double sign = is_higher_better ? -1 : 1;
-  const double slowdown = sign * judged.change.value_or(0);
+  const double measured = sign * judged.change.value_or(0);
+  // Whatever its cause, a large change with no verdict does not pass.
+  const double slowdown = judged.worst_change && measured <= most_unjudged_slowdown
+                              ? sign * *judged.worst_change
+                              : measured;
   const auto range = judged.range.value_or(stats::interval{sign * slowdown, sign * slowdown});
   const double least = std::min(sign * range.low, sign * range.high);
   const double most = std::max(sign * range.low, sign * range.high);
@@ -49,7 +54,7 @@ bool is_in_doubt(const judgement &judged, std::size_t visits, std::size_t stored
     return visits == 1 && stored_runs > 1 && most > 2 * threshold;
   }
   return judged.outcome == verdict::ambiguous && judged.reason != doubt::nothing_timed &&
-         (visits < least_visits ? most : slowdown) > threshold;
+         std::max(slowdown, visits < least_visits ? most : 0) > threshold;
 }
 
 } // namespace

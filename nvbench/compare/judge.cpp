@@ -1,10 +1,12 @@
 #include <nvbench/compare/judge.hpp>
 
+#include <nvbench/compare/equal_clocks.hpp>
 #include <nvbench/stats/moments.hpp>
 #include <nvbench/stats/student_t.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace nvbench::compare {
 namespace {
@@ -106,14 +108,14 @@ struct evidence {
   double clock = 0;
   double resolution = 0;
   bool is_higher_better = false;
+
+  [[nodiscard]] double change_in_cycles() const {
+    return change + (is_higher_better ? -clock : clock);
+  }
 };
 
 double log_ratio(const stats::moments &reference, const stats::moments &candidate) {
   return std::log(candidate.mean() / reference.mean());
-}
-
-double beyond_noise(double clock_change, double variance) {
-  return square(clock_change) > square(significant_clock) * variance ? clock_change : 0;
 }
 
 evidence plain_evidence(const side &reference, const side &candidate, bool is_higher_better) {
@@ -122,8 +124,9 @@ evidence plain_evidence(const side &reference, const side &candidate, bool is_hi
   found.resolution = std::max(reference.resolution, candidate.resolution);
   found.is_higher_better = is_higher_better;
   if (reference.has_clock && candidate.has_clock) {
-    found.clock = beyond_noise(log_ratio(reference.clocks, candidate.clocks),
-                               reference.clock_variance() + candidate.clock_variance());
+    const double change = log_ratio(reference.clocks, candidate.clocks);
+    const double variance = reference.clock_variance() + candidate.clock_variance();
+    found.clock = square(change) > square(significant_clock) * variance ? change : 0;
   }
   return found;
 }
@@ -131,7 +134,7 @@ evidence plain_evidence(const side &reference, const side &candidate, bool is_hi
 /// A kernel's time follows the clock wholly, in part or not at all, so the code's own change lies
 /// anywhere between the measured one and the one in cycles.
 judgement weigh(const evidence &found, const test_rules &rules) {
-  const double in_cycles = found.change + (found.is_higher_better ? -found.clock : found.clock);
+  const double in_cycles = found.change_in_cycles();
   const auto [lowest, highest] = std::minmax(found.change, in_cycles);
   const double least = std::clamp(0.0, lowest, highest);
 
@@ -372,6 +375,68 @@ judgement with_tails_apart(judgement whole, const measured_means &reference,
   return steady;
 }
 
+judgement judge_as_given(const measured_means &reference, const measured_means &candidate,
+                         const test_rules &rules) {
+  const auto misses_work = [](const measured_means &runs) {
+    return std::all_of(runs.begin(), runs.end(), [](const auto &run) { return run.may_miss_work; });
+  };
+  if (misses_work(candidate) && !misses_work(reference)) {
+    return without_interval({reference, rules}, {candidate, rules}, doubt::nothing_timed);
+  }
+  auto judged = judge_means(reference, candidate, rules);
+  if (judged.outcome == verdict::ambiguous) {
+    if (const auto usual = without_worst_runs(candidate); usual.size() < candidate.size()) {
+      if (const auto milder = judge_as_given(reference, usual, rules);
+          milder.outcome == verdict::slow) {
+        judged.outcome = verdict::slow;
+        judged.reason = doubt::none;
+        judged.range.reset(); // Neither interval would fit both the mean and the verdict.
+        return judged;
+      }
+    }
+    if (std::all_of(reference.begin(), reference.end(),
+                    [](const auto &run) { return run.is_rough; })) {
+      judged.reason = doubt::rough_reference;
+    }
+  }
+  if (is_same_run(reference, candidate)) {
+    judged.outcome = verdict::same;
+    judged.reason = doubt::none;
+    return judged;
+  }
+  return have_cores(reference) && have_cores(candidate)
+             ? with_tails_apart(judged, reference, candidate, rules)
+             : judged;
+}
+
+double worst_change(const evidence &found) {
+  const double in_cycles = found.change_in_cycles();
+  return std::expm1(found.is_higher_better ? std::min(found.change, in_cycles)
+                                           : std::max(found.change, in_cycles));
+}
+
+/// Code can lower the CPU's clock itself, as wide vector instructions do. So only `SLOW` stands
+/// against the change that was measured.
+void restore_measured_change(const side &reference, const side &candidate, const test_rules &rules,
+                             judgement &judged) {
+  const double change = std::expm1(log_ratio(reference.means, candidate.means));
+  const bool has_moved = std::abs(change) > rules.threshold;
+  bool is_belied = has_moved;
+  if (is_change(judged)) {
+    is_belied = judged.reason == doubt::none && !(has_moved && change * *judged.change > 0);
+  } else if (judged.outcome == verdict::ambiguous) {
+    is_belied = judged.reason == doubt::clock ||
+                (wants_more_data(judged) && judged.range &&
+                 (change < judged.range->low || judged.range->high < change));
+  }
+  if (is_belied) {
+    judged.outcome = judged.outcome == verdict::slow ? verdict::slow : verdict::ambiguous;
+    judged.reason = doubt::cpu_clock;
+  }
+  judged.change = change;
+  judged.clock_change = std::expm1(log_ratio(reference.clocks, candidate.clocks));
+}
+
 measured_means rounds_between(const measured_means &runs, std::size_t first, std::size_t end) {
   const auto start_of = [&](std::size_t round) {
     return runs.begin() + static_cast<std::ptrdiff_t>(round * runs_per_round);
@@ -413,43 +478,26 @@ bool is_same_run(const measured_means &reference, const measured_means &candidat
 
 judgement judge_runs(const measured_means &reference, const measured_means &candidate,
                      const test_rules &rules) {
-  const auto misses_work = [](const measured_means &runs) {
-    return std::all_of(runs.begin(), runs.end(), [](const auto &run) { return run.may_miss_work; });
-  };
-  if (misses_work(candidate) && !misses_work(reference)) {
-    return without_interval({reference, rules}, {candidate, rules}, doubt::nothing_timed);
+  if (!have_cpu_clocks(reference, candidate)) {
+    return judge_as_given(reference, candidate, rules);
   }
-  auto judged = judge_means(reference, candidate, rules);
-  if (judged.outcome == verdict::ambiguous) {
-    if (const auto usual = without_worst_runs(candidate); usual.size() < candidate.size()) {
-      if (const auto milder = judge_runs(reference, usual, rules);
-          milder.outcome == verdict::slow) {
-        judged.outcome = verdict::slow;
-        judged.reason = doubt::none;
-        judged.range.reset(); // Neither interval would fit both the mean and the verdict.
-        return judged;
-      }
-    }
-    if (std::all_of(reference.begin(), reference.end(),
-                    [](const auto &run) { return run.is_rough; })) {
-      judged.reason = doubt::rough_reference;
-    }
+  auto before = reference;
+  auto after = candidate;
+  bring_to_equal_clocks(before, after, risk * rules.risk_share / static_cast<double>(rules.states));
+  auto judged = judge_as_given(before, after, rules);
+  if (judged.change) {
+    const bool is_higher_better = candidate.front().is_higher_better;
+    judged.worst_change =
+        worst_change(plain_evidence({before, rules}, {after, rules}, is_higher_better));
+    restore_measured_change({reference, rules}, {candidate, rules}, rules, judged);
   }
-  if (is_same_run(reference, candidate)) {
-    judged.outcome = verdict::same;
-    judged.reason = doubt::none;
-    return judged;
-  }
-  return have_cores(reference) && have_cores(candidate)
-             ? with_tails_apart(judged, reference, candidate, rules)
-             : judged;
+  return judged;
 }
 
 sequential_judgement judge_rounds(const measured_means &reference, const measured_means &candidate,
                                   const test_rules &rules) {
   const auto rounds = reference.size() / runs_per_round;
   stats::moments changes;
-  stats::moments clock_changes;
   sequential_judgement latest;
   while (latest.rounds < rounds && (latest.rounds == 0 || wants_more_data(latest.judged))) {
     const auto round = latest.rounds++;
@@ -460,9 +508,7 @@ sequential_judgement judge_rounds(const measured_means &reference, const measure
     }
     const side last_before{rounds_between(reference, round, round + 1), rules};
     const side last_after{rounds_between(candidate, round, round + 1), rules};
-    const bool has_clocks = before.has_clock && after.has_clock;
     changes.add(log_ratio(last_before.means, last_after.means));
-    clock_changes.add(has_clocks ? log_ratio(last_before.clocks, last_after.clocks) : 0);
     if (latest.rounds < min_rounds) {
       latest.judged = without_interval(before, after, doubt::few_rounds);
       continue;
@@ -471,12 +517,14 @@ sequential_judgement judge_rounds(const measured_means &reference, const measure
     const auto count = static_cast<double>(latest.rounds);
     auto found = plain_evidence(before, after, candidate.front().is_higher_better);
     found.change = changes.mean();
-    found.clock = beyond_noise(clock_changes.mean(), clock_changes.variance() / count);
+    // The order is random, so a clock that follows the build is the build's own doing.
+    const double clock = std::exchange(found.clock, 0);
     const double within = before.within / before.count + after.within / after.count;
     found.variance.add(std::max(changes.variance() / count, within), count - 1);
     auto this_look = rules;
     this_look.risk_share = risk_share_of_look(latest.rounds);
-    latest.judged = decide(found, this_look);
+    latest.judged = weigh(found, this_look);
+    latest.judged.clock_change = std::expm1(clock);
   }
   return latest;
 }

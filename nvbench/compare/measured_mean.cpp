@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <iterator>
 
 namespace nvbench::compare {
@@ -102,31 +103,26 @@ double bulk_of(stats::sample_view seconds, const stats::description &usual, doub
   return near.mean();
 }
 
-double wander_of(stats::sample_view seconds, const std::vector<model::clock_run> &clocks,
-                 const measured_mean &taken) {
+double clock_wander(const std::vector<model::clock_run> &clocks, const measured_mean &taken) {
   std::vector<double> readings;
   for (const auto &run : clocks) {
     if (std::isfinite(run.hz) && run.hz > 0) {
       readings.push_back(run.hz);
     }
   }
-  return std::max(stats::measure_wander(seconds) / taken.mean,
-                  taken.clock_hz > 0 ? stats::measure_wander(readings) / taken.clock_hz : 0);
+  return taken.clock_hz > 0 ? stats::measure_wander(readings) / taken.clock_hz : 0;
 }
 
 /// Each sample gets its block's clock, so that a wander counts as it does in the times.
-void add_clock(measured_mean &taken, const std::vector<model::clock_run> &clocks,
-               std::size_t samples) {
+std::vector<double> clock_of_samples(const std::vector<model::clock_run> &clocks,
+                                     std::size_t samples) {
   std::vector<double> hz;
   for (const auto &run : clocks) {
     if (std::isfinite(run.hz) && run.hz > 0) {
       hz.insert(hz.end(), std::min<std::size_t>(run.samples, samples - hz.size()), run.hz);
     }
   }
-  taken.clock_hz = stats::moments{hz}.mean();
-  if (const auto estimate = stats::estimate_mean(hz)) {
-    taken.clock_error = estimate->standard_error / taken.clock_hz;
-  }
+  return hz;
 }
 
 measured_mean with_few_samples(timer timed_by, double mean) {
@@ -143,7 +139,11 @@ measured_mean read_samples(timer timed_by, stats::sample_view seconds,
                            const std::vector<model::clock_run> &clocks) {
   const stats::moments moments{seconds};
   auto taken = with_few_samples(timed_by, moments.mean());
-  add_clock(taken, clocks, seconds.size());
+  auto hz = clock_of_samples(clocks, seconds.size());
+  taken.clock_hz = stats::moments{hz}.mean();
+  if (const auto of_clock = stats::estimate_mean(hz)) {
+    taken.clock_error = of_clock->standard_error / taken.clock_hz;
+  }
   const auto estimate = stats::estimate_mean(seconds);
   if (!estimate || !(taken.mean > 0) || !std::isfinite(estimate->standard_error)) {
     return taken;
@@ -161,7 +161,16 @@ measured_mean read_samples(timer timed_by, stats::sample_view seconds,
                         : stats::estimate_mean(steady).value_or(*estimate);
   taken.steady_noise = stats::moments{steady}.noise();
   add_allowances(taken);
-  taken.wander = wander_of(steady, clocks, taken);
+  taken.wander = stats::measure_wander(steady) / taken.mean;
+  if (timed_by != timer::host) {
+    taken.wander = std::max(taken.wander, clock_wander(clocks, taken));
+  } else if (clocks.size() > 1 && hz.size() == seconds.size()) {
+    std::transform(hz.begin(), hz.end(), seconds.begin(), hz.begin(), std::multiplies<>{});
+    if (const auto cycles = read_samples(timed_by, hz, {}); cycles.core) {
+      taken.in_cycles = {cycles.error, cycles.core->error, cycles.wander,
+                         clock_wander(clocks, taken)};
+    }
+  }
   if (const double bulk = bulk_of(seconds, usual, step_of(timed_by)); bulk > 0 && rest.mean > 0) {
     taken.core = {rest.mean / taken.mean, with_timer_step(rest.standard_error / rest.mean, taken),
                   rest.degrees_of_freedom, bulk / taken.mean};

@@ -30,6 +30,14 @@ struct series_core {
   double bulk = 1;
 };
 
+/// How steady a CPU-only series is when it is counted in cycles, and how far its clock wandered.
+struct series_in_cycles {
+  double error = 0;
+  double core_error = 0;
+  double wander = 0;
+  double clock_wander = 0;
+};
+
 /// Errors and spreads are fractions of the mean. It is trivially copyable.
 struct measured_mean {
   double mean = 0;
@@ -50,7 +58,7 @@ struct measured_mean {
   /// The standard error within this run, and its degrees of freedom.
   double error = 0;
   double freedom = 1;
-  /// How far its level or its clock wandered. The next run may lie as far off.
+  /// How far its level or its SM clock wandered. The next run may lie as far off.
   double wander = 0;
   /// How far another process lands from this one at the least, beyond all that.
   double run_spread = 0;
@@ -61,9 +69,12 @@ struct measured_mean {
   /// Of a mean whose samples are stored.
   std::optional<series_core> core;
 
-  /// The mean SM clock, or 0 if none was recorded, and its standard error.
+  /// The mean SM or CPU clock, or 0 if none was recorded, and its standard error.
   double clock_hz = 0;
   double clock_error = 0;
+  bool has_cpu_clock = false;
+  /// Absent for a CPU clock that did not move.
+  std::optional<series_in_cycles> in_cycles;
 };
 
 /// One for each run of a side, which is one process.

@@ -1,5 +1,6 @@
 #include <nvbench/compare/peers.hpp>
 
+#include <nvbench/compare/equal_clocks.hpp>
 #include <nvbench/stats/description.hpp>
 
 #include <algorithm>
@@ -58,6 +59,28 @@ void learn_from_peers(const std::vector<peer> &by_length, std::size_t own, test_
   }
 }
 
+/// What the CPU's clock did to one state is no spread of the others, which allow for their own.
+template <typename Measure>
+std::optional<double> least_in_time_or_cycles(const paired_runs &state, Measure measure) {
+  const std::optional<double> in_time = measure(state.reference, state.candidate);
+  if (!in_time || !have_cpu_clocks(state.reference, state.candidate)) {
+    return in_time;
+  }
+  const std::optional<double> in_cycles =
+      measure(counted_in_cycles(state.reference), counted_in_cycles(state.candidate));
+  return in_cycles && std::abs(*in_cycles) < std::abs(*in_time) ? in_cycles : in_time;
+}
+
+/// By the first runs, so that confirming a state does not lose what its peers have shown.
+std::optional<double> first_move(const measured_means &reference, const measured_means &candidate) {
+  const auto before = without_spikes(reference.front());
+  const auto after = without_spikes(candidate.front());
+  const double change = std::log(after.mean / before.mean);
+  return before.scatter == spread::known && after.scatter == spread::known && std::isfinite(change)
+             ? std::optional{change}
+             : std::nullopt;
+}
+
 } // namespace
 
 std::vector<test_rules> rules_among(const std::vector<paired_runs> &states, test_rules rules) {
@@ -65,20 +88,20 @@ std::vector<test_rules> rules_among(const std::vector<paired_runs> &states, test
   std::map<std::pair<std::size_t, timer>, std::vector<peer>> circles;
   for (std::size_t i = 0; i < states.size(); ++i) {
     const auto &[reference, candidate, circle] = states[i];
-    if (const auto excess = excess_spread(reference, candidate, rules)) {
+    const auto excess_of = [&](const auto &before, const auto &after) {
+      return excess_spread(before, after, rules);
+    };
+    if (const auto excess = least_in_time_or_cycles(states[i], excess_of)) {
       excesses.push_back(*excess);
     }
-    // By the first runs, so that confirming a state does not lose what its peers have shown.
     if (reference.size() != 1 || rules.run_spread) {
       continue;
     }
-    const auto before = without_spikes(reference.front());
-    const auto after = without_spikes(candidate.front());
-    if (const double change = std::log(after.mean / before.mean); before.scatter == spread::known &&
-                                                                  after.scatter == spread::known &&
-                                                                  std::isfinite(change)) {
+    if (const auto change = least_in_time_or_cycles(states[i], first_move)) {
+      const auto &before = reference.front();
+      const auto &after = candidate.front();
       circles[{circle, before.timed_by}].push_back(
-          {i, before.seconds, change, std::hypot(before.assumed_spread, after.assumed_spread)});
+          {i, before.seconds, *change, std::hypot(before.assumed_spread, after.assumed_spread)});
     }
   }
   rules.typical_excess = excesses.empty() ? 0 : stats::quantile(excesses, 0.5);

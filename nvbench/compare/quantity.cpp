@@ -136,12 +136,13 @@ labelled_mean read_series(const timed_series &series, const model::measurement_r
       model::find_summary(state, noise_tag) == nullptr) {
     return read_series(cold_series, first, state, fraction);
   }
-  const series_part whole{{finite_figure(state, series.time_tag("mean")).value_or(0),
-                           finite_figure(state, series.tag("sample_size")).value_or(0),
-                           finite_figure(state, noise_tag).value_or(-1),
-                           finite_figure(state, series.tag("sm_clock_rate/mean")).value_or(0)},
-                          {samples.begin(), samples.end()},
-                          is_hosts_view ? std::vector<model::clock_run>{} : record.clocks};
+  const series_part whole{
+      {finite_figure(state, series.time_tag("mean")).value_or(0),
+       finite_figure(state, series.tag("sample_size")).value_or(0),
+       finite_figure(state, noise_tag).value_or(-1),
+       finite_figure(state, model::row_of(record.kind).clock_tag()).value_or(0)},
+      {samples.begin(), samples.end()},
+      is_hosts_view ? std::vector<model::clock_run>{} : record.clocks};
   labelled_mean found{read_part(timed_by, whole, fraction)};
   // A visit's own record holds only the mean of the series' main clock.
   if (!record.visits.empty() && (!samples.empty() || !(is_hosts_view || fraction))) {
@@ -211,6 +212,7 @@ std::optional<labelled_mean> read_quantity(const model::quantity &wanted,
       found.series = &record;
       is_rate = is_its_rate;
       change_each_view(found, [&](measured_mean &each) {
+        each.has_cpu_clock = own.is_on_host && each.clock_hz > 0;
         allow_for(launching_of(record, state), each);
         if (is_rate) {
           turn_into_rate(*mean * record.mean, each);

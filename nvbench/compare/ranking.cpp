@@ -126,7 +126,8 @@ void ranking::find_speedups(const std::vector<model::axis_point> &reference) {
       const auto judged = judge_runs(entry.runs, found->second.runs, {});
       entry.speedup = found->second.mean() / entry.mean();
       if (judged.range) {
-        entry.speedup_range = {1 + judged.range->low, 1 + judged.range->high};
+        entry.speedup_range = {std::min(*entry.speedup, 1 + judged.range->low),
+                               std::max(*entry.speedup, 1 + judged.range->high)};
       }
     }
   }

@@ -14,7 +14,8 @@ namespace nvbench::compare {
 /// `fast` is better and `slow` is worse, whichever way the quantity runs.
 enum class verdict : std::uint8_t { fast, slow, same, ambiguous };
 
-/// Why a verdict is ambiguous. `tail` also explains a verdict that the change in the mean belies.
+/// Why a verdict is ambiguous. `cpu_clock` and `tail` also explain a verdict that the change in the
+/// mean belies.
 enum class doubt : std::uint8_t {
   none,
   few_samples,
@@ -22,6 +23,7 @@ enum class doubt : std::uint8_t {
   no_spread,
   not_positive,
   clock,
+  cpu_clock,
   tail,
   chance,
   noise,
@@ -41,6 +43,7 @@ inline std::string_view name_of(doubt reason) {
                     "no spread is known",
                     "a value is not positive",
                     "the SM clock differs",
+                    "the CPU clock differs",
                     "most samples moved",
                     "could be chance",
                     "too noisy",
@@ -56,10 +59,12 @@ struct judgement {
   std::optional<double> change;
   /// Holds the change that is due to the code, 95% of the time. Absent if no spread is known.
   std::optional<stats::interval> range;
-  /// The change in the SM clock; 0 if it is unknown or within its own noise.
+  /// The change in the SM or CPU clock; 0 if it is unknown, or within an SM clock's own noise.
   double clock_change = 0;
   /// The change in the bulk of the samples, where the reason is `tail`.
   double bulk_change = 0;
+  /// The worst that the change may be at equal CPU clocks, apart from noise.
+  std::optional<double> worst_change{};
 };
 
 } // namespace nvbench::compare

@@ -163,7 +163,7 @@ std::vector<float> stored::samples(std::size_t benchmark, std::size_t state) con
 
 std::vector<float> stored::frequencies(std::size_t benchmark, std::size_t state) const {
   const auto *taken = main_series(m_read->states.at(benchmark).at(state));
-  return taken != nullptr ? results::clock_of_each_sample(*taken) : std::vector<float>{};
+  return taken != nullptr ? results::sm_clock_of_each_sample(*taken) : std::vector<float>{};
 }
 
 std::vector<stored::table> stored::tables(const strings &flags, std::size_t most_rows) const {

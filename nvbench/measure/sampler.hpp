@@ -15,7 +15,7 @@
 
 namespace nvbench::measure {
 
-/// Samples that were taken together, and share one reading of the SM clock.
+/// Samples that were taken together, and share one value of the clock.
 struct block {
   enum class fate : std::uint8_t {
     kept,

@@ -148,8 +148,10 @@ const measurement_record &summarize(series taken, detail::state_data &data) {
   if (!record.clocks.empty()) {
     const double hz = mean_clock_hz(record);
     add(data, labels.clock, hz);
-    add(data, labels.clock_scaling,
-        hz / static_cast<double>(data.device->get_sm_default_clock_rate()));
+    if (model::row_of(record.kind).is_on_device) {
+      add(data, labels.clock_scaling,
+          hz / static_cast<double>(data.device->get_sm_default_clock_rate()));
+    }
   }
   if (data.context.share && data.record.measurements.size() == 1) {
     static const label precision =

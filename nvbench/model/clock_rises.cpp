@@ -8,7 +8,7 @@ namespace nvbench::model {
 namespace {
 
 double final_clock_hz(const measurement_record &series) {
-  return series.clocks.empty() ? 0 : series.clocks.back().hz;
+  return series.clocks.empty() || !row_of(series.kind).is_on_device ? 0 : series.clocks.back().hz;
 }
 
 /// That of the first series, which does not run under a cap. 0 if none was read.

@@ -33,6 +33,15 @@ struct kind_row {
   std::string_view counted;
   std::string_view samples_noun;
 
+  /// The clock that its samples ran at, as text, JSON and tags name it.
+  [[nodiscard]] std::string_view clock_name() const {
+    return is_on_device ? "SM clock" : "CPU clock";
+  }
+  [[nodiscard]] const char *clock_key() const { return is_on_device ? "sm_clock" : "cpu_clock"; }
+  [[nodiscard]] const char *clock_runs_key() const {
+    return is_on_device ? "sm_clock_runs" : "cpu_clock_runs";
+  }
+  [[nodiscard]] std::string clock_tag() const { return tag(clock_key()) + "_rate/mean"; }
   /// As `nv/cold/sample_size`.
   [[nodiscard]] std::string tag(std::string_view rest) const {
     return std::string{"nv/"}.append(name).append("/").append(rest);

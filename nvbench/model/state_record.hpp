@@ -56,7 +56,7 @@ inline std::string_view name_of(status outcome) {
 inline constexpr std::string_view launches_per_call_tag = "nv/cold/launches_per_call";
 inline constexpr std::string_view host_bound_tag = "nv/batch/host_bound";
 
-/// Consecutive samples that share one reading of the SM clock.
+/// Consecutive samples that share one value of the clock.
 struct clock_run {
   std::uint64_t samples = 0;
   double hz = 0;
@@ -95,7 +95,7 @@ struct visit_record {
   /// Its samples follow those of the visits before it, and so do their clocks.
   std::uint64_t samples = 0;
   double mean = 0;
-  /// The mean SM clock, or 0 if none was read.
+  /// The mean clock, or 0 if none was read.
   double clock_hz = 0;
 };
 
@@ -117,7 +117,7 @@ struct measurement_record {
   double mean = 0;
   std::optional<stats::interval> interval;
   std::vector<float> samples;
-  /// Empty when no clock was read.
+  /// The SM clock, or the CPU's for a CPU-only series. Empty when no clock was read.
   std::vector<clock_run> clocks;
   /// The host's times for cold samples.
   std::optional<double> host_mean;

@@ -36,7 +36,8 @@ std::string range_text(const compare::judgement &judged) {
 
 std::string reason_text(const compare::judgement &judged) {
   const std::string reason{name_of(judged.reason)};
-  const bool is_clock = judged.reason == compare::doubt::clock;
+  const bool is_clock =
+      judged.reason == compare::doubt::clock || judged.reason == compare::doubt::cpu_clock;
   return is_clock || judged.reason == compare::doubt::tail
              ? fmt::format("{} by {:+.1f}%", reason,
                            100 * (is_clock ? judged.clock_change : judged.bulk_change))

@@ -17,7 +17,8 @@ namespace {
 /// By the tag that each stands for.
 const std::map<std::string, std::string> &short_column_names() {
   static const auto names = [] {
-    std::map<std::string, std::string> made{{"nv/cold/sm_clock_rate/mean", "clock"}};
+    std::map<std::string, std::string> made{{"nv/cold/sm_clock_rate/mean", "clock"},
+                                            {"nv/cpu_only/cpu_clock_rate/mean", "clock"}};
     for (const std::string time : {"nv/cold/time/gpu/", "nv/cpu_only/time/cpu/"}) {
       for (const auto *statistic : {"mean", "median", "min", "max", "q1", "q3"}) {
         made[time + statistic] = statistic;

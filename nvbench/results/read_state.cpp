@@ -71,7 +71,8 @@ void read_visits(json_node stored, model::measurement_record &taken) {
     visit.process = static_cast<std::uint32_t>(run["process"].count(INT_MAX));
     visit.samples = run["sample_count"].count(static_cast<std::int64_t>(samples_left));
     visit.mean = run["mean"].number();
-    visit.clock_hz = run["sm_clock"] ? run["sm_clock"].number() : 0;
+    const auto clock = run[model::row_of(taken.kind).clock_key()];
+    visit.clock_hz = clock ? clock.number() : 0;
     samples_left -= visit.samples;
   }
   if (!taken.visits.empty() && samples_left != 0) {
@@ -120,7 +121,7 @@ void read_own_measurement(json_node stored, model::measurement_record &taken) {
         fmt::format("holds {} samples where {} are counted", taken.samples.size(), count));
   }
   taken.host_samples = read_inline_samples(stored["cpu_samples"]);
-  read_clock_runs(stored["sm_clock_runs"], taken);
+  read_clock_runs(stored[model::row_of(taken.kind).clock_runs_key()], taken);
   read_visits(stored["runs"], taken);
 }
 

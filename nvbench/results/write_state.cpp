@@ -33,15 +33,15 @@ void write_parameters(json_writer &json, const named_values &parameters) {
   });
 }
 
-void write_visits(json_writer &json, const std::vector<model::visit_record> &visits) {
+void write_visits(json_writer &json, const model::measurement_record &taken) {
   json.array(layout::lines, [&] {
-    for (const auto &visit : visits) {
+    for (const auto &visit : taken.visits) {
       json.object(layout::one_line, [&] {
         json.key("process").write(visit.process);
         json.key("sample_count").write(visit.samples);
         json.key("mean").write(visit.mean);
         if (visit.clock_hz > 0) {
-          json.key("sm_clock").write(visit.clock_hz);
+          json.key(model::row_of(taken.kind).clock_key()).write(visit.clock_hz);
         }
       });
     }
@@ -73,7 +73,10 @@ void write_outcome(json_writer &json, const model::state_record &state) {
 
 } // namespace
 
-std::vector<float> clock_of_each_sample(const model::measurement_record &taken) {
+std::vector<float> sm_clock_of_each_sample(const model::measurement_record &taken) {
+  if (!model::row_of(taken.kind).is_on_device) {
+    return {};
+  }
   std::vector<float> clocks;
   for (const auto &run : taken.clocks) {
     clocks.insert(clocks.end(), run.samples, static_cast<float>(run.hz));
@@ -141,10 +144,9 @@ void json_state_writer::write_side_files(const model::measurement_record &taken)
   };
   write_file("bin", "sample_times", "Samples Times File",
              "Each sample in seconds, as little-endian float32.", taken.samples);
-  if (!taken.clocks.empty()) {
+  if (const auto clocks = sm_clock_of_each_sample(taken); !clocks.empty()) {
     write_file("freqs-bin", "sample_freqs", "Samples Frequencies File",
-               "Each sample's SM clock in Hz, as little-endian float32.",
-               clock_of_each_sample(taken));
+               "Each sample's SM clock in Hz, as little-endian float32.", clocks);
   }
   ++m_side_file_count;
 }
@@ -189,19 +191,16 @@ void json_state_writer::write_measurement(const model::measurement_record &taken
     m_json.key("interval").write_raw("null");
   }
   if (!taken.visits.empty()) {
-    write_visits(m_json.key("runs"), taken.visits);
+    write_visits(m_json.key("runs"), taken);
   }
   m_json.key("sample_count").write(taken.sample_count());
   m_json.key("samples").write_plain(to_base64(bytes_of(taken.samples)));
-  if (!is_on_device) {
-    return;
-  }
-  m_json.key("sm_clock_runs").array(layout::one_line, [&] {
+  m_json.key(model::row_of(taken.kind).clock_runs_key()).array(layout::one_line, [&] {
     for (const auto &run : taken.clocks) {
       m_json.write_raw(fmt::format("[{}, {:.0f}]", run.samples, run.hz));
     }
   });
-  if (!taken.has_method) {
+  if (!is_on_device || !taken.has_method) {
     return;
   }
   m_json.key("dropped_samples").write(taken.set_aside[model::set_aside_cause::clock]);

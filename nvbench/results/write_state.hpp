@@ -20,7 +20,7 @@ using side_file_writer = std::function<std::string(std::string_view folder_suffi
                                                    std::size_t number, std::string_view bytes)>;
 
 /// In Hz; empty if no clock was read.
-std::vector<float> clock_of_each_sample(const model::measurement_record &taken);
+std::vector<float> sm_clock_of_each_sample(const model::measurement_record &taken);
 
 void write_settings(json_writer &json, const model::settings &chosen,
                     const model::foreign_settings &foreign);

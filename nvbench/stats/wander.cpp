@@ -9,7 +9,7 @@
 namespace nvbench::stats {
 
 double measure_wander(sample_view values) {
-  constexpr std::size_t stretches = 8;
+  constexpr auto stretches = wander_stretches;
   const std::size_t parts = std::min(stretches, values.size() / stretches);
   if (parts < 2) {
     return 0;

@@ -7,15 +7,19 @@ import random
 import statistics
 import subprocess
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.programs import EXACT, load_states, on_standin, values_of
+from benchmarks.entrants import INPUTS
+from benchmarks.programs import EXACT, cost_of, load_states, on_standin, values_of
 from benchmarks.rows import Figure
 from benchmarks.track import Track
 from benchmarks.verdicts import REGRESSION_STATUSES
 
 CANDIDATES = 200
 GOOD_PICK = 1.01
+# The default would sample each state for 0.1 s, and a trial would take minutes.
+BRIEFLY = ("--timeout", 0.004)
 
 
 def _fails(*command: object, **variables: str) -> bool:
@@ -105,9 +109,22 @@ def confirming(track: Track) -> Iterator[Figure]:
             yield _figure(f"{name}, processes move {title}", found, slice(None))
 
 
-def confirming_on_host(track: Track) -> Iterator[Figure]:
-    # The default would sample each state for 0.1 s, and a trial would take minutes.
-    command = [track.program(track.ours, "short_sweep.cpp"), "--timeout", 0.004]
-    cases = {"Unchanged": {}, "Every tenth state 10% slower": {"SLOWER": "1"}}
+def _confirm_short_sweep(track: Track, *flags: object, **variables: str) -> Iterator[Figure]:
+    command = [track.program(track.ours, "short_sweep.cpp"), *flags]
+    cases = {"Unchanged": variables, "Every tenth state 10% slower": {"SLOWER": "1", **variables}}
     for name, found in _trials(track, command, cases, track.sizes(1, track.most_runs)[-1]):
         yield _figure(name, found, slice(5, None, 10) if "slower" in name else slice(None))
+
+
+def confirming_on_host(track: Track) -> Iterator[Figure]:
+    yield from _confirm_short_sweep(track, *BRIEFLY)
+
+
+def confirming_at_two_speeds(track: Track) -> Iterator[Figure]:
+    """A phase ends many times in each run, or only after several runs."""
+    for milliseconds in track.sizes(300, 20_000):
+        double = track.work / f"two_speeds_{milliseconds}.so"
+        options = ["-O2", "-shared", "-fPIC", f"-DPHASE_MS={milliseconds}"]
+        cost_of(["g++", *options, INPUTS / "two_speeds.cpp", "-o", double])
+        for figure in _confirm_short_sweep(track, *BRIEFLY, LD_PRELOAD=str(double)):
+            yield replace(figure, title=f"{figure.title}, phases of {milliseconds} ms")

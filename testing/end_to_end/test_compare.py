@@ -70,6 +70,23 @@ def test_a_lower_clock_is_not_blamed_on_the_code(metric):
     assert result["states"][0]["reason"] == "the SM clock differs by -5.6%"
 
 
+@pytest.mark.parametrize("metric", ["cold", "nv/cpu_only/bw/item_rate"])
+def test_cpu_times_are_judged_at_equal_clocks(metric):
+    def write_run(name, hz, factors):
+        clock = {"nv/cpu_only/cpu_clock_rate/mean": (hz, "frequency")}
+        times = enumerate(factor * 400e3 / hz for factor in factors)
+        write(name, [State({"N": n}, s, is_cpu_only=True, more=clock) for n, s in times])
+
+    for run_number, hz in enumerate([3.0e9, 3.1e9, 3.2e9, 3.3e9, 3.4e9]):
+        write_run(f"old/{run_number}.json", hz, [1, 1, 1])
+        write_run(f"new/{run_number}.json", hz * 1.2, [1.1, 1, 0.9])
+    result = compared("old", "new", "--metric", metric, status=3)
+    assert verdicts(result) == ["SLOW", "AMBG", "FAST"]
+    reasons = [state["reason"] for state in result["states"]]
+    assert reasons == ["the CPU clock differs by +20.0%"] * 2 + [None]
+    assert result["states"][0]["change"] * (1 if "rate" in metric else -1) > 0
+
+
 def test_the_overlap_is_compared_and_the_rest_listed():
     write("ref.json", sweep(3), ("gone", sweep(1)))
     write("new.json", ("added", sweep(1)), [*sweep(4)[:0:-1]])

@@ -11,6 +11,7 @@ from harness import (
     DEVICE,
     EXACT,
     HOST,
+    TOOL,
     figure,
     floats,
     load,
@@ -18,6 +19,7 @@ from harness import (
     run,
     run_states,
     standin,
+    states,
     statuses,
 )
 from measuring_support import KERNEL, NO_TRIALS, batch, cold, doubts, exactly, measure
@@ -310,6 +312,20 @@ def test_device_resources_stay_flat():
         assert many[key] == few[key]
     assert many["peak_events"] <= 128
     assert many["device_resets"] == 0
+
+
+def test_cpu_only_samples_carry_the_cpu_clock():
+    run(HOST, "-b", "twin", "--timeout", 0.02, "--runs", 2, "--jsonbin", "own.json")
+    run(TOOL, "show", "own.json", "--json", "read.json")
+    for state in states(load("read.json")):
+        taken = state["measurements"]["cpu_only"]
+        counts, clocks = zip(*taken["cpu_clock_runs"], strict=True)
+        assert sum(counts) == taken["sample_count"]
+        mean = figure(state, "nv/cpu_only/cpu_clock_rate/mean")
+        assert 1e8 < min(clocks) - 1 < mean < max(clocks) + 1 < 1e10
+        assert mean == pytest.approx(sum(each["cpu_clock"] for each in taken["runs"]) / 2)
+    # NVBench's scripts take these files for SM clocks.
+    assert not Path("own.json-freqs-bin").exists()
 
 
 def test_cpu_only_states_make_no_cuda_call():

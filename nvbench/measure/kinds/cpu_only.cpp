@@ -1,6 +1,7 @@
 #include <nvbench/measure/kinds.hpp>
 
 #include <nvbench/measure/contender.hpp>
+#include <nvbench/measure/cpu_clock.hpp>
 #include <nvbench/measure/preemption.hpp>
 #include <nvbench/measure/sampler.hpp>
 #include <nvbench/measure/summaries.hpp>
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace nvbench::measure {
 namespace {
@@ -60,7 +62,10 @@ public:
   void waive_least_time() { m_has_least_time = false; }
   [[nodiscard]] std::optional<outside_noise> noise() const override { return paced_by_host; }
 
-  void note_start() override { preemption.start_anew(); }
+  void note_start() override {
+    preemption.start_anew();
+    m_clock.restart();
+  }
   /// Only now: a spike that filled the least time must not end the series before it has joined.
   void note_kept(std::size_t) override { m_spent_seconds += m_block_seconds; }
 
@@ -76,6 +81,7 @@ public:
     const support::stopwatch wall;
     // Reading the clock once more would be a third of what a short call costs.
     const bool has_untimed_part = m_launcher.has(detail::exec_flag::timer);
+    double spent_seconds = 0;
     double lost_seconds = 0;
     do {
       const double seconds = m_launcher.call_timed(m_timer, m_calls);
@@ -86,8 +92,11 @@ public:
         ++taken.set_aside[model::set_aside_cause::preemption];
         lost_seconds += seconds;
       }
-    } while (taken.has_room(wanted, has_untimed_part ? wall.seconds() : lost_seconds));
-    m_block_seconds = has_untimed_part ? wall.seconds() - lost_seconds : taken.busy_seconds;
+      const double so_far = has_untimed_part ? wall.seconds() : spent_seconds + seconds;
+      m_clock.note_elapsed(so_far - std::exchange(spent_seconds, so_far));
+    } while (taken.has_room(wanted, spent_seconds));
+    m_block_seconds = spent_seconds - lost_seconds;
+    taken.clock_hz = m_clock.take_hz();
     regroup(taken);
   }
 
@@ -107,6 +116,7 @@ private:
 
   user_launcher &m_launcher;
   host_timer m_timer{preemption};
+  cpu_clock m_clock;
   bool m_may_group;
   double m_least_seconds;
   double m_spent_seconds = 0;

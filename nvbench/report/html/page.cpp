@@ -42,6 +42,7 @@ void write_kinds(results::json_writer &json) {
   for (const auto &row : model::kind_table) {
     json.key(row.name).object(page_layout, [&] {
       json.key("title").write(row.title);
+      json.key("clock").write(row.clock_name());
       json.key("meanTag").write(row.time_tag("mean"));
     });
   }

@@ -260,4 +260,12 @@ TEST_F(judging, looking_after_each_round_keeps_the_risk_under_drift) {
             0.95);
 }
 
+TEST_F(judging, a_build_that_lowers_the_clock_in_every_round_is_slow) {
+  auto capped = slower_by(0.06);
+  capped.hz /= 1.06;
+  const auto judged = judge_rounds(measure({}, 20), measure(capped, 20), {}).judged;
+  EXPECT_EQ(judged.outcome, verdict::slow);
+  EXPECT_NEAR(judged.clock_change, 1 / 1.06 - 1, 1e-6);
+}
+
 } // namespace

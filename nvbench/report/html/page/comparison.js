@@ -116,7 +116,7 @@ function comparedColumns({ axisNames, hint, states }, scale) {
     },
     { heading: "", node: (state) => intervalGlyph(state, scale) },
     states.some((state) => state.clockChange) &&
-      change("SM clock", (state) => state.clockChange || null),
+      change("Clock", (state) => state.clockChange || null),
     {
       ...textColumn("Verdict", (state) => state.verdict),
       key: (state) => VERDICTS.indexOf(state.verdict),

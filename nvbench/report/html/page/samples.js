@@ -103,6 +103,7 @@ function histogramChart(series) {
 function seriesDetail(series) {
   const { sketch, mean, low, high } = series;
   const clock = sketch?.clock;
+  const clockName = data.kinds[series.kind].clock;
   const hertz = (hz) => formatBrief(hz, "frequency", 5);
   const [min, q1, median, q3, max] = sketch?.quartiles.map(formatTime) ?? [];
   const launches = series.launches > 1 ? ` of ${formatCount(series.launches)} launches` : "";
@@ -110,7 +111,7 @@ function seriesDetail(series) {
     `mean ${formatTime(mean)}`,
     low !== undefined && `95% interval ${formatTime(low)} to ${formatTime(high)}`,
     sketch && `min ${min}, Q1 ${q1}, median ${median}, Q3 ${q3}, max ${max}`,
-    clock && clock.low === clock.high && `SM clock ${hertz(clock.low)}`,
+    clock && clock.low === clock.high && `${clockName} ${hertz(clock.low)}`,
   ];
   const method = [plural(series.count, "sample") + launches, series.method];
   const groups = faint(sketch?.isGrouped ? "as the mean and range of each group" : "");
@@ -121,7 +122,7 @@ function seriesDetail(series) {
       ? panels(
           histogramChart(series),
           courseChart(["Samples over time ", groups], series, sketch, briefTime, mean),
-          clock?.low < clock?.high && courseChart("SM clock", series, clock, hertz),
+          clock?.low < clock?.high && courseChart(clockName, series, clock, hertz),
         )
       : faint("The result does not hold these samples."),
   );
