@@ -1,7 +1,6 @@
 #include <nvbench/compare/baseline.hpp>
 
 #include <nvbench/compare/compare_runs.hpp>
-#include <nvbench/compare/ruling.hpp>
 
 #include <algorithm>
 
@@ -26,7 +25,8 @@ struct baseline_labels {
   label high = make("nv/baseline/change/high", "High Change",
                     "Upper end of the interval for that change", "percentage", hidden);
   label cause = make("nv/baseline/cause", "Cause", "What the launches tell of the change", {});
-  label reason = make("nv/baseline/reason", "Reason", "Why the verdict is AMBG", {}, hidden);
+  label reason = make("nv/baseline/reason", "Reason",
+                      "Why the verdict is AMBG, or differs from the change", {}, hidden);
 };
 
 /// Fewer visits cannot show how far they spread.
@@ -34,14 +34,10 @@ constexpr std::size_t least_visits = 3;
 
 /// Visits stop early only for a slowdown that is far beyond chance, or for a state that is no
 /// slower. Neither adds to the false alarms, so the last look may use the whole risk.
-bool is_in_doubt(const judgement &judged, std::size_t visits, std::size_t stored_runs,
-                 bool is_higher_better, double threshold) {
+bool is_in_doubt(const judgement &judged, bool is_unjudged, std::size_t visits,
+                 std::size_t stored_runs, bool is_higher_better, double threshold) {
   const double sign = is_higher_better ? -1 : 1;
-  const double measured = sign * judged.change.value_or(0);
-  // Whatever its cause, a large change with no verdict does not pass.
-  const double slowdown = judged.worst_change && measured <= most_unjudged_slowdown
-                              ? sign * *judged.worst_change
-                              : measured;
+  const double slowdown = sign * judged.worst_change.value_or(judged.change.value_or(0));
   const auto range = judged.range.value_or(stats::interval{sign * slowdown, sign * slowdown});
   const double least = std::min(sign * range.low, sign * range.high);
   const double most = std::max(sign * range.low, sign * range.high);
@@ -54,7 +50,7 @@ bool is_in_doubt(const judgement &judged, std::size_t visits, std::size_t stored
     return visits == 1 && stored_runs > 1 && most > 2 * threshold;
   }
   return judged.outcome == verdict::ambiguous && judged.reason != doubt::nothing_timed &&
-         std::max(slowdown, visits < least_visits ? most : 0) > threshold;
+         (is_unjudged || (visits < least_visits ? most : slowdown) > threshold);
 }
 
 } // namespace
@@ -142,7 +138,7 @@ run_verdicts baseline::judge(const model::results &so_far) const {
   measured.push_back(digest_run(args.empty() ? "" : args.front(), noted, m_asked.compared));
   auto compared = compare_runs(m_stored, measured, m_asked, design::stored);
   run_verdicts found{std::move(compared.result), {}, {}};
-  for (const auto &[candidate, judged, cause] : compared.judged) {
+  for (const auto &[candidate, judged, cause, is_unjudged] : compared.judged) {
     for (const auto &[run, state] : candidate) {
       if (!state->taken) {
         continue;
@@ -154,8 +150,8 @@ run_verdicts baseline::judge(const model::results &so_far) const {
       const auto &place = state->rows.front();
       const auto partner = m_partners.find(place);
       const auto stored_runs = partner != m_partners.end() ? partner->second->runs().size() : 0;
-      if (is_in_doubt(judged, visits_to_row[place], stored_runs, state->taken->is_higher_better,
-                      m_asked.threshold)) {
+      if (is_in_doubt(judged, is_unjudged, visits_to_row[place], stored_runs,
+                      state->taken->is_higher_better, m_asked.threshold)) {
         found.in_doubt.push_back(place);
       }
     }

@@ -4,6 +4,7 @@
 #include <nvbench/compare/comparison.hpp>
 #include <nvbench/compare/matching.hpp>
 #include <nvbench/compare/peers.hpp>
+#include <nvbench/compare/ruling.hpp>
 #include <nvbench/compare/run_digest.hpp>
 #include <nvbench/stats/moments.hpp>
 
@@ -363,7 +364,8 @@ compared_runs compare_runs(const std::vector<run_digest> &reference,
                             judged});
     table.states.back().cause = cause_of(judged.outcome, *state);
     table.states.back().slowdown = slowdown_of(table.states.back(), after.front().is_higher_better);
-    found.judged.push_back({state->candidate, judged, table.states.back().cause});
+    found.judged.push_back({state->candidate, judged, table.states.back().cause,
+                            is_unjudged(result, table.states.back())});
   }
   if (is_one_run) {
     result.notes.emplace_back("Both sides hold the very same measurements.");

@@ -21,6 +21,8 @@ struct judged_state {
   std::vector<state_in_run> candidate;
   judgement judged;
   std::string cause;
+  /// It has no verdict, and that keeps the comparison from passing.
+  bool is_unjudged = false;
 };
 
 struct compared_runs {

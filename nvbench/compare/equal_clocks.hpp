@@ -3,17 +3,19 @@
 #pragma once
 
 #include <nvbench/compare/measured_mean.hpp>
+#include <nvbench/stats/mean_estimate.hpp>
 
 namespace nvbench::compare {
 
 /// The other functions need this to hold.
 bool have_cpu_clocks(const measured_means &reference, const measured_means &candidate);
 
-/// Scales the runs to one clock, and errs with at most the chance `risk`. What is
-/// left in `clock_hz` is the part of the clock that the time may or may not follow.
-void bring_to_equal_clocks(measured_means &reference, measured_means &candidate, double risk);
+/// The power of the clock that one side's speed follows: 1 for code that only computes, and 0 for
+/// code that only waits. It lies outside the interval with the chance `risk`.
+stats::interval clock_slope(const measured_means &runs, double risk);
 
-/// The runs with their values counted in the CPU's cycles.
-measured_means counted_in_cycles(measured_means runs);
+/// The runs as they would be at a clock of 1 Hz, so that a slope of 1 counts their cycles. What is
+/// left in `clock_hz` is the part of the clock that they may or may not follow.
+measured_means at_equal_clocks(measured_means runs, stats::interval slope);
 
 } // namespace nvbench::compare

@@ -108,21 +108,22 @@ struct evidence {
   double clock = 0;
   double resolution = 0;
   bool is_higher_better = false;
+  bool is_rate = false;
 
-  [[nodiscard]] double change_in_cycles() const {
-    return change + (is_higher_better ? -clock : clock);
-  }
+  [[nodiscard]] double change_in_cycles() const { return change + (is_rate ? -clock : clock); }
 };
 
 double log_ratio(const stats::moments &reference, const stats::moments &candidate) {
   return std::log(candidate.mean() / reference.mean());
 }
 
-evidence plain_evidence(const side &reference, const side &candidate, bool is_higher_better) {
+evidence plain_evidence(const side &reference, const side &candidate,
+                        const measured_mean &any_run) {
   evidence found;
   found.change = log_ratio(reference.means, candidate.means);
   found.resolution = std::max(reference.resolution, candidate.resolution);
-  found.is_higher_better = is_higher_better;
+  found.is_higher_better = any_run.is_higher_better;
+  found.is_rate = any_run.is_rate;
   if (reference.has_clock && candidate.has_clock) {
     const double change = log_ratio(reference.clocks, candidate.clocks);
     const double variance = reference.clock_variance() + candidate.clock_variance();
@@ -303,7 +304,7 @@ judgement judge_means(const measured_means &reference, const measured_means &can
   if (lack != doubt::none && runs < runs_that_show_a_spread) {
     return without_interval(before, after, lack);
   }
-  auto found = plain_evidence(before, after, candidate.front().is_higher_better);
+  auto found = plain_evidence(before, after, candidate.front());
   if (runs == 2) {
     found.variance = variance_of_two_runs(before, after, rules);
     found.least_tail_freedom =
@@ -409,32 +410,39 @@ judgement judge_as_given(const measured_means &reference, const measured_means &
              : judged;
 }
 
-double worst_change(const evidence &found) {
+/// `slope` is one side's, so this compares the two at the clocks that the other side met.
+judgement judge_at_equal_clocks(const measured_means &reference, const measured_means &candidate,
+                                stats::interval slope, const test_rules &rules) {
+  const auto before = at_equal_clocks(reference, slope);
+  const auto after = at_equal_clocks(candidate, slope);
+  auto judged = judge_as_given(before, after, rules);
+  const auto found = plain_evidence({before, rules}, {after, rules}, after.front());
   const double in_cycles = found.change_in_cycles();
-  return std::expm1(found.is_higher_better ? std::min(found.change, in_cycles)
-                                           : std::max(found.change, in_cycles));
+  judged.worst_change = std::expm1(found.is_higher_better ? std::min(found.change, in_cycles)
+                                                          : std::max(found.change, in_cycles));
+  return judged;
 }
 
 /// Code can lower the CPU's clock itself, as wide vector instructions do. So only `SLOW` stands
 /// against the change that was measured.
-void restore_measured_change(const side &reference, const side &candidate, const test_rules &rules,
-                             judgement &judged) {
+judgement with_measured_change(judgement judged, const side &reference, const side &candidate,
+                               const test_rules &rules) {
   const double change = std::expm1(log_ratio(reference.means, candidate.means));
-  const bool has_moved = std::abs(change) > rules.threshold;
-  bool is_belied = has_moved;
-  if (is_change(judged)) {
-    is_belied = judged.reason == doubt::none && !(has_moved && change * *judged.change > 0);
-  } else if (judged.outcome == verdict::ambiguous) {
-    is_belied = judged.reason == doubt::clock ||
-                (wants_more_data(judged) && judged.range &&
-                 (change < judged.range->low || judged.range->high < change));
+  const bool is_belied = judged.outcome == verdict::same
+                             ? std::abs(change) > rules.threshold
+                             : is_change(judged) && change * judged.change.value_or(0) < 0;
+  const bool is_outside =
+      judged.range && (change < judged.range->low || judged.range->high < change);
+  if (is_belied && judged.outcome != verdict::slow) {
+    judged.outcome = verdict::ambiguous;
   }
-  if (is_belied) {
-    judged.outcome = judged.outcome == verdict::slow ? verdict::slow : verdict::ambiguous;
+  if (is_belied || judged.reason == doubt::clock ||
+      (is_outside && (judged.reason == doubt::none || wants_more_data(judged)))) {
     judged.reason = doubt::cpu_clock;
   }
   judged.change = change;
   judged.clock_change = std::expm1(log_ratio(reference.clocks, candidate.clocks));
+  return judged;
 }
 
 measured_means rounds_between(const measured_means &runs, std::size_t first, std::size_t end) {
@@ -481,17 +489,20 @@ judgement judge_runs(const measured_means &reference, const measured_means &cand
   if (!have_cpu_clocks(reference, candidate)) {
     return judge_as_given(reference, candidate, rules);
   }
-  auto before = reference;
-  auto after = candidate;
-  bring_to_equal_clocks(before, after, risk * rules.risk_share / static_cast<double>(rules.states));
-  auto judged = judge_as_given(before, after, rules);
-  if (judged.change) {
-    const bool is_higher_better = candidate.front().is_higher_better;
-    judged.worst_change =
-        worst_change(plain_evidence({before, rules}, {after, rules}, is_higher_better));
-    restore_measured_change({reference, rules}, {candidate, rules}, rules, judged);
+  // The two may be different code, so each has its own slope. To be slower at either's clocks is
+  // to be slower.
+  const double slope_risk = risk * rules.risk_share / static_cast<double>(rules.states);
+  auto surer = clock_slope(reference, slope_risk);
+  auto other = clock_slope(candidate, slope_risk);
+  if (other.high - other.low < surer.high - surer.low) {
+    std::swap(surer, other);
   }
-  return judged;
+  auto judged = judge_at_equal_clocks(reference, candidate, surer, rules);
+  if (const auto second = judge_at_equal_clocks(reference, candidate, other, rules);
+      judged.outcome != verdict::slow && second.outcome == verdict::slow) {
+    judged = second;
+  }
+  return with_measured_change(judged, {reference, rules}, {candidate, rules}, rules);
 }
 
 sequential_judgement judge_rounds(const measured_means &reference, const measured_means &candidate,
@@ -515,7 +526,7 @@ sequential_judgement judge_rounds(const measured_means &reference, const measure
     }
 
     const auto count = static_cast<double>(latest.rounds);
-    auto found = plain_evidence(before, after, candidate.front().is_higher_better);
+    auto found = plain_evidence(before, after, candidate.front());
     found.change = changes.mean();
     // The order is random, so a clock that follows the build is the build's own doing.
     const double clock = std::exchange(found.clock, 0);

@@ -127,7 +127,7 @@ std::vector<double> clock_of_samples(const std::vector<model::clock_run> &clocks
 
 measured_mean with_few_samples(timer timed_by, double mean) {
   measured_mean taken;
-  taken.mean = taken.seconds = mean;
+  taken.mean = taken.seconds = taken.steady_seconds = mean;
   taken.timed_by = timed_by;
   taken.scatter = spread::few_samples;
   return taken;
@@ -162,18 +162,22 @@ measured_mean read_samples(timer timed_by, stats::sample_view seconds,
   taken.steady_noise = stats::moments{steady}.noise();
   add_allowances(taken);
   taken.wander = stats::measure_wander(steady) / taken.mean;
-  if (timed_by != timer::host) {
-    taken.wander = std::max(taken.wander, clock_wander(clocks, taken));
-  } else if (clocks.size() > 1 && hz.size() == seconds.size()) {
-    std::transform(hz.begin(), hz.end(), seconds.begin(), hz.begin(), std::multiplies<>{});
-    if (const auto cycles = read_samples(timed_by, hz, {}); cycles.core) {
-      taken.in_cycles = {cycles.error, cycles.core->error, cycles.wander,
-                         clock_wander(clocks, taken)};
-    }
-  }
+  taken.steady_seconds = rest.mean;
   if (const double bulk = bulk_of(seconds, usual, step_of(timed_by)); bulk > 0 && rest.mean > 0) {
     taken.core = {rest.mean / taken.mean, with_timer_step(rest.standard_error / rest.mean, taken),
                   rest.degrees_of_freedom, bulk / taken.mean};
+  }
+  if (timed_by != timer::host) {
+    taken.wander = std::max(taken.wander, clock_wander(clocks, taken));
+  } else if (taken.core && clocks.size() > 1 && hz.size() == seconds.size()) {
+    // The readings show whether it is more than their noise, and the samples how much it weighs.
+    const double wander =
+        std::min(clock_wander(clocks, taken), stats::measure_wander(hz) / taken.clock_hz);
+    std::transform(hz.begin(), hz.end(), seconds.begin(), hz.begin(), std::multiplies<>{});
+    if (const auto cycles = read_samples(timed_by, hz, {}); cycles.core) {
+      taken.in_cycles = {cycles.error, cycles.core->error, cycles.wander, taken.core->error,
+                         wander};
+    }
   }
   return taken;
 }

@@ -30,11 +30,13 @@ struct series_core {
   double bulk = 1;
 };
 
-/// How steady a CPU-only series is when it is counted in cycles, and how far its clock wandered.
+/// How steady a CPU-only series is when it is counted in cycles.
 struct series_in_cycles {
   double error = 0;
   double core_error = 0;
   double wander = 0;
+  /// What those are held against.
+  double core_error_in_time = 0;
   double clock_wander = 0;
 };
 
@@ -48,8 +50,11 @@ struct measured_mean {
   bool may_miss_work = false;
   /// It is a race's first look at a candidate that was then dropped.
   bool is_rough = false;
-  /// The time behind the value, which may be a rate; 0 if there is none.
+  /// The value is a constant over a time.
+  bool is_rate = false;
+  /// The mean time behind the value, with and without a few spikes; 0 if there is none.
   double seconds = 0;
+  double steady_seconds = 0;
 
   /// The samples' number, their stdev, and the stdev of all but a few spikes.
   double samples = 0;

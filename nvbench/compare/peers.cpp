@@ -67,7 +67,7 @@ std::optional<double> least_in_time_or_cycles(const paired_runs &state, Measure 
     return in_time;
   }
   const std::optional<double> in_cycles =
-      measure(counted_in_cycles(state.reference), counted_in_cycles(state.candidate));
+      measure(at_equal_clocks(state.reference, {1, 1}), at_equal_clocks(state.candidate, {1, 1}));
   return in_cycles && std::abs(*in_cycles) < std::abs(*in_time) ? in_cycles : in_time;
 }
 

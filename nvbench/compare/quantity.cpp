@@ -158,6 +158,7 @@ labelled_mean read_series(const timed_series &series, const model::measurement_r
 /// A rate is a constant over the mean time, and so has its spread.
 void turn_into_rate(double constant, measured_mean &taken) {
   taken.mean = constant / taken.mean;
+  taken.is_rate = true;
   if (auto &core = taken.core) {
     core->without_spikes = 1 / core->without_spikes;
     core->bulk = 1 / core->bulk;

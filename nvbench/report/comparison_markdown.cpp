@@ -192,10 +192,11 @@ void write_comparison_summary(support::text_sink &out, const compare::comparison
       quantities.push_back(each.quantity_name);
     }
     for (const auto &state : each.states) {
-      doubts[state.judged.reason] += 1;
+      if (state.judged.outcome == verdict::ambiguous) {
+        doubts[state.judged.reason] += 1;
+      }
     }
   }
-  doubts.erase(compare::doubt::none);
   out << "- Compared: ";
   for (const auto &name : quantities) {
     out << support::markdown_text(name) << ", ";

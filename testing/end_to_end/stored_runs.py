@@ -11,7 +11,6 @@ from harness import BIN, run
 
 TOOL = BIN / "nvbench"
 TYPES = {int: "int64", float: "float64", str: "string"}
-_seeds = random.Random(1)
 
 
 @dataclass
@@ -43,7 +42,7 @@ def _summary(tag, value, hint=""):
 
 
 def _summaries(state, side_file):
-    noise = random.Random(_seeds.random())
+    noise = random.Random(random.random())
     times = [state.seconds * noise.gauss(1, state.noise) for _ in range(state.samples)]
     for i in range(state.samples):
         times[i] *= 1 + state.slope * (i / state.samples - 0.5)

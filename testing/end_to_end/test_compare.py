@@ -83,8 +83,13 @@ def test_cpu_times_are_judged_at_equal_clocks(metric):
     result = compared("old", "new", "--metric", metric, status=3)
     assert verdicts(result) == ["SLOW", "AMBG", "FAST"]
     reasons = [state["reason"] for state in result["states"]]
-    assert reasons == ["the CPU clock differs by +20.0%"] * 2 + [None]
+    assert reasons == ["the CPU clock differs by +20.0%"] * 3
     assert result["states"][0]["change"] * (1 if "rate" in metric else -1) > 0
+    opposite = "--lower-is-better" if "rate" in metric else "--higher-is-better"
+    turned = compared("old", "new", "--metric", metric, opposite, status=3)
+    assert verdicts(turned) == ["AMBG", "AMBG", "SLOW"]
+    summary = run(TOOL, "compare", "old", "new", "--metric", metric, status=3).out
+    assert "Ambiguous:   1\n    - the CPU clock differs: 1\n" in summary
 
 
 def test_the_overlap_is_compared_and_the_rest_listed():

@@ -73,9 +73,9 @@ protected:
     return found;
   }
 
-private:
   double near_one(double deviation) { return 1 + deviation * m_normal(m_random); }
 
+private:
   std::mt19937_64 m_random{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): a test must repeat.
   std::normal_distribution<double> m_normal;
 };
@@ -103,6 +103,30 @@ TEST_F(equal_clocks, no_clock_makes_unchanged_code_slow) {
                   count(verdict::slow, code, fast_host, slow_host, 5),
               1)
         << code.slope << " " << code.run_spread;
+  }
+}
+
+TEST_F(equal_clocks, new_code_is_not_taken_to_follow_the_clock_as_the_old_did) {
+  measured_means computing(8);
+  measured_means waiting(8);
+  std::generate(computing.begin(), computing.end(), [&] { return measure({1}, fast_host); });
+  std::generate(waiting.begin(), waiting.end(), [&] { return measure({0, 0.1}, slow_host); });
+  EXPECT_EQ(judge_runs(computing, waiting, {}).outcome, verdict::slow);
+}
+
+TEST_F(equal_clocks, a_dip_in_the_first_small_blocks_shows_no_slope) {
+  const auto waiting_at = [&](double hz) {
+    std::vector<nvbench::model::clock_run> clocks{
+        {20, 0.97 * hz}, {20, 0.97 * hz}, {40, 0.97 * hz}};
+    clocks.resize(24, {270, hz});
+    std::vector<double> seconds(80 + 21 * 270);
+    std::generate(seconds.begin(), seconds.end(), [&] { return 5e-6 * near_one(0.12); });
+    auto taken = read_samples(timer::host, seconds, clocks);
+    taken.has_cpu_clock = true;
+    return measured_means{taken};
+  };
+  for (int trial = 0; trial < 10; ++trial) {
+    EXPECT_NE(judge_runs(waiting_at(3e9), waiting_at(3.5e9), {}).outcome, verdict::slow);
   }
 }
 
