@@ -62,7 +62,8 @@ ON_REQUEST: Groups = {
     "racing": ("--race on recorded search spaces, on the stand-in runtime", visits.racing),
     "confirming": ("--baseline of --runs 10, where processes differ by 1.2%", visits.confirming),
     "confirming-host": ("The same on 120 short CPU-only states", visits.confirming_on_host),
-    "two-speeds": ("The same, with a simulated switch of speed", visits.confirming_at_two_speeds),
+    "confirming-default": ("Those states, with no --timeout", visits.confirming_by_default),
+    "two-speeds": ("Those states, as if the host switched speed", visits.confirming_at_two_speeds),
     "edits": ("Edits to a benchmark of CUB, and what is measured after each", edits.edits),
     "library": ("Comparing the kernels of a large library", edits.library),
 }

@@ -18,7 +18,7 @@ from benchmarks.verdicts import REGRESSION_STATUSES
 
 CANDIDATES = 200
 GOOD_PICK = 1.01
-# The default would sample each state for 0.1 s, and a trial would take minutes.
+# The default samples each state for 0.1 s, so that one trial takes minutes.
 BRIEFLY = ("--timeout", 0.004)
 
 
@@ -118,6 +118,10 @@ def _confirm_short_sweep(track: Track, *flags: object, **variables: str) -> Iter
 
 def confirming_on_host(track: Track) -> Iterator[Figure]:
     yield from _confirm_short_sweep(track, *BRIEFLY)
+
+
+def confirming_by_default(track: Track) -> Iterator[Figure]:
+    yield from _confirm_short_sweep(track)
 
 
 def confirming_at_two_speeds(track: Track) -> Iterator[Figure]:

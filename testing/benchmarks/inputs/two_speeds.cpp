@@ -34,6 +34,7 @@ std::int64_t lead_at(std::int64_t now) {
 
 } // namespace
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): those names are reserved.
 extern "C" int clock_gettime(clockid_t clock, timespec *time) {
   static auto *const real =
       reinterpret_cast<int (*)(clockid_t, timespec *)>(dlsym(RTLD_NEXT, "clock_gettime"));
