@@ -49,30 +49,28 @@ double cycles_per_multiplication() {
 
 } // namespace
 
-void cpu_clock::restart() {
-  m_readings = {};
-  read();
-}
-
-void cpu_clock::read() {
-  constexpr int tries = 4;
-  m_latest_hz =
-      cycles_per_multiplication() / latency_seconds(std::multiplies<>{}, multiplications, tries);
-  m_readings.add(m_latest_hz);
-  m_unread_seconds = 0;
-}
-
 void cpu_clock::note_elapsed(double seconds) {
   m_unread_seconds += seconds;
-  if (m_unread_seconds >= seconds_between_readings) {
-    read();
+  if (m_unread_seconds < seconds_between_readings) {
+    return;
+  }
+  m_unread_seconds = 0;
+  constexpr int tries = 4;
+  const double hz =
+      cycles_per_multiplication() / latency_seconds(std::multiplies<>{}, multiplications, tries);
+  // A coarse timer may see no time pass.
+  if (std::isnormal(hz)) {
+    m_readings.add(m_latest_hz = hz);
   }
 }
 
-double cpu_clock::take_hz() {
+std::optional<double> cpu_clock::take_hz() {
+  if (m_readings.count() == 0) {
+    return std::nullopt;
+  }
   const double hz = std::exchange(m_readings, {}).mean();
   m_readings.add(m_latest_hz);
-  return std::isfinite(hz) ? hz : 0;
+  return hz;
 }
 
 } // namespace nvbench::measure

@@ -4,22 +4,20 @@
 
 #include <nvbench/stats/moments.hpp>
 
+#include <optional>
+
 namespace nvbench::measure {
 
 class cpu_clock {
 public:
-  /// Call it before each series.
-  void restart();
-
   /// Call it between samples, with the time that the last one took. It reads the clock when due.
   void note_elapsed(double seconds);
 
-  /// The mean clock since the last call. 0 if the host's timer is too coarse to tell.
-  double take_hz();
+  /// The mean clock since the last call. Absent until the first reading, so that the shortest
+  /// series pay for none.
+  std::optional<double> take_hz();
 
 private:
-  void read();
-
   stats::moments m_readings;
   double m_latest_hz = 0;
   double m_unread_seconds = 0;

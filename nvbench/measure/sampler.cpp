@@ -171,7 +171,8 @@ private:
     if (taken.clock_hz && used != 0) {
       auto &runs = m_kept.record.clocks;
       if (runs.empty() || runs.back().hz != *taken.clock_hz) {
-        runs.push_back({0, *taken.clock_hz});
+        // The first reading also stands for the samples before it.
+        runs.push_back({runs.empty() ? size() - used : 0, *taken.clock_hz});
       }
       runs.back().samples += used;
     }

@@ -59,7 +59,12 @@ std::vector<visit_record> visits_in(std::uint32_t process, const measurement_rec
 void add_samples(const measurement_record &taken, measurement_record &all) {
   append_all(all.samples, taken.samples);
   append_all(all.host_samples, taken.host_samples);
-  append_all(all.clocks, taken.clocks);
+  // Clocks cover every sample, or none.
+  if (all.clocks.empty() || taken.clocks.empty()) {
+    all.clocks.clear();
+  } else {
+    append_all(all.clocks, taken.clocks);
+  }
   all.absent_samples += taken.absent_samples;
   all.is_gated = all.is_gated && taken.is_gated;
   all.throttled_samples += taken.throttled_samples;

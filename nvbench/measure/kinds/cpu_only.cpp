@@ -62,10 +62,7 @@ public:
   void waive_least_time() { m_has_least_time = false; }
   [[nodiscard]] std::optional<outside_noise> noise() const override { return paced_by_host; }
 
-  void note_start() override {
-    preemption.start_anew();
-    m_clock.restart();
-  }
+  void note_start() override { preemption.start_anew(); }
   /// Only now: a spike that filled the least time must not end the series before it has joined.
   void note_kept(std::size_t) override { m_spent_seconds += m_block_seconds; }
 
