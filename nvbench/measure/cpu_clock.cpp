@@ -49,28 +49,24 @@ double cycles_per_multiplication() {
 
 } // namespace
 
-void cpu_clock::note_elapsed(double seconds) {
-  m_unread_seconds += seconds;
-  if (m_unread_seconds < seconds_between_readings) {
-    return;
+bool cpu_clock::is_due(double block_seconds) const {
+  return m_unread_seconds + block_seconds >= seconds_between_readings;
+}
+
+std::optional<double> cpu_clock::hz_of_block(double block_seconds) {
+  if (!is_due(block_seconds)) {
+    m_unread_seconds += block_seconds;
+    return m_latest_hz;
   }
   m_unread_seconds = 0;
   constexpr int tries = 4;
   const double hz =
       cycles_per_multiplication() / latency_seconds(std::multiplies<>{}, multiplications, tries);
   // A coarse timer may see no time pass.
-  if (std::isnormal(hz)) {
-    m_readings.add(m_latest_hz = hz);
+  if (!std::isnormal(hz)) {
+    return m_latest_hz;
   }
-}
-
-std::optional<double> cpu_clock::take_hz() {
-  if (m_readings.count() == 0) {
-    return std::nullopt;
-  }
-  const double hz = std::exchange(m_readings, {}).mean();
-  m_readings.add(m_latest_hz);
-  return hz;
+  return (std::exchange(m_latest_hz, hz).value_or(hz) + hz) / 2;
 }
 
 } // namespace nvbench::measure

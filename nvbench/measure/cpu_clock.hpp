@@ -2,24 +2,21 @@
 // so it is measured, by a chain of operations that each wait for the one before.
 #pragma once
 
-#include <nvbench/stats/moments.hpp>
-
 #include <optional>
 
 namespace nvbench::measure {
 
 class cpu_clock {
 public:
-  /// Call it between samples, with the time that the last one took. It reads the clock when due.
-  void note_elapsed(double seconds);
+  /// Whether a block that has taken this long must end, so that the clock can be read.
+  [[nodiscard]] bool is_due(double block_seconds) const;
 
-  /// The mean clock since the last call. Absent until the first reading, so that the shortest
-  /// series pay for none.
-  std::optional<double> take_hz();
+  /// The clock of a block that has just ended. Absent until the first reading is due, so that the
+  /// shortest series pay for none.
+  std::optional<double> hz_of_block(double block_seconds);
 
 private:
-  stats::moments m_readings;
-  double m_latest_hz = 0;
+  std::optional<double> m_latest_hz;
   double m_unread_seconds = 0;
 };
 

@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 namespace nvbench::measure {
 namespace {
@@ -89,11 +88,10 @@ public:
         ++taken.set_aside[model::set_aside_cause::preemption];
         lost_seconds += seconds;
       }
-      const double so_far = has_untimed_part ? wall.seconds() : spent_seconds + seconds;
-      m_clock.note_elapsed(so_far - std::exchange(spent_seconds, so_far));
-    } while (taken.has_room(wanted, spent_seconds));
+      spent_seconds = has_untimed_part ? wall.seconds() : spent_seconds + seconds;
+    } while (taken.has_room(wanted, spent_seconds) && !m_clock.is_due(spent_seconds));
     m_block_seconds = spent_seconds - lost_seconds;
-    taken.clock_hz = m_clock.take_hz();
+    taken.clock_hz = m_clock.hz_of_block(spent_seconds);
     regroup(taken);
   }
 
