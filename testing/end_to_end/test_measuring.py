@@ -315,7 +315,7 @@ def test_device_resources_stay_flat():
 
 
 def test_cpu_only_samples_carry_the_cpu_clock():
-    run(HOST, "-b", "twin", "--timeout", 0.02, "--runs", 2, "--jsonbin", "own.json")
+    run(HOST, "-b", "computes", "--timeout", 0.02, "--runs", 2, "--jsonbin", "own.json")
     run(TOOL, "show", "own.json", "--json", "read.json")
     for state in states(load("read.json")):
         taken = state["measurements"]["cpu_only"]
