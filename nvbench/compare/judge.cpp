@@ -1,8 +1,8 @@
 #include <nvbench/compare/judge.hpp>
 
 #include <nvbench/compare/equal_clocks.hpp>
+#include <nvbench/compare/evidence.hpp>
 #include <nvbench/stats/moments.hpp>
-#include <nvbench/stats/student_t.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,12 +11,6 @@
 namespace nvbench::compare {
 namespace {
 
-/// Of any false alarm in a whole comparison, and of one interval missing the truth.
-constexpr double risk = 0.05;
-/// `SAME` rules out twice the threshold, or the threshold plus this if that is less.
-constexpr double most_slack = 0.01;
-/// In standard errors. A smaller difference in the clock is taken for noise in its readings.
-constexpr double significant_clock = 2;
 /// Other states tell of the spread between runs too, but share whatever shifted a whole process.
 constexpr std::size_t most_borrowed_freedom = 8;
 /// One spike or one wander leaves a long series with two degrees of freedom. That rightly widens
@@ -25,7 +19,6 @@ constexpr std::size_t most_borrowed_freedom = 8;
 constexpr double far_tail_freedom = 8;
 /// One series shows only a few turns of a wander.
 constexpr double wander_freedom = 3;
-constexpr double normal_freedom = 1e6;
 /// One or two samples may hold a spike, or a first call's costs, which a long series averages out.
 constexpr double lone_sample_spread = 0.1;
 
@@ -34,171 +27,6 @@ constexpr double lone_sample_spread = 0.1;
 constexpr double assumed_freedom = 2;
 /// The share of a slow mode differs between runs, so it takes this much of one to make a verdict.
 constexpr double least_change_by_tail = 0.05;
-
-double square(double number) { return number * number; }
-
-/// A sum of variances, with Welch and Satterthwaite's degrees of freedom.
-class variance_sum {
-public:
-  void add(double variance, double freedom) {
-    m_total += variance;
-    m_doubt += square(variance) / freedom;
-  }
-  [[nodiscard]] double total() const { return m_total; }
-  [[nodiscard]] double freedom() const {
-    return m_doubt > 0 ? square(m_total) / m_doubt : normal_freedom;
-  }
-
-private:
-  double m_total = 0;
-  double m_doubt = 0;
-};
-
-/// A side's runs taken together. Variances are relative, and of one run.
-struct side {
-  side(const measured_means &runs, const test_rules &rules)
-      : count{static_cast<double>(runs.size())} {
-    for (const auto &run : runs) {
-      means.add(run.mean);
-      clocks.add(run.clock_hz);
-      within += square(run.error) / count;
-      wander += rules.run_spread ? 0 : square(run.wander) / count;
-      least += square(rules.run_spread.value_or(run.run_spread)) / count;
-      assumed += rules.run_spread ? 0 : square(run.assumed_spread) / count;
-      clock_within += square(run.clock_error) / count;
-      freedom += run.freedom;
-      resolution = std::max(resolution, run.resolution);
-      has_clock = has_clock && run.clock_hz > 0;
-      is_positive = is_positive && run.mean > 0;
-      if (run.scatter == spread::few_samples) {
-        lack = doubt::few_samples;
-      } else if (run.scatter == spread::none && !rules.run_spread) {
-        lack = doubt::no_spread;
-      }
-    }
-  }
-
-  [[nodiscard]] double expected() const { return within + wander + least + assumed; }
-  [[nodiscard]] double between() const { return square(means.noise()); }
-  [[nodiscard]] double clock_variance() const {
-    return std::max(clock_within, square(clocks.noise())) / count;
-  }
-
-  double count;
-  stats::moments means;
-  stats::moments clocks;
-  double within = 0;
-  double wander = 0;
-  double least = 0;
-  double assumed = 0;
-  double clock_within = 0;
-  double freedom = 0;
-  double resolution = 0;
-  bool has_clock = true;
-  bool is_positive = true;
-  doubt lack = doubt::none;
-};
-
-/// A change and its uncertainty, in logarithms of ratios.
-struct evidence {
-  double change = 0;
-  variance_sum variance;
-  /// Beyond the interval, chances fall at least as fast as with these degrees of freedom.
-  double least_tail_freedom = 0;
-  double clock = 0;
-  double resolution = 0;
-  bool is_higher_better = false;
-  bool is_rate = false;
-
-  [[nodiscard]] double change_in_cycles() const { return change + (is_rate ? -clock : clock); }
-};
-
-double log_ratio(const stats::moments &reference, const stats::moments &candidate) {
-  return std::log(candidate.mean() / reference.mean());
-}
-
-evidence plain_evidence(const side &reference, const side &candidate,
-                        const measured_mean &any_run) {
-  evidence found;
-  found.change = log_ratio(reference.means, candidate.means);
-  found.resolution = std::max(reference.resolution, candidate.resolution);
-  found.is_higher_better = any_run.is_higher_better;
-  found.is_rate = any_run.is_rate;
-  if (reference.has_clock && candidate.has_clock) {
-    const double change = log_ratio(reference.clocks, candidate.clocks);
-    const double variance = reference.clock_variance() + candidate.clock_variance();
-    found.clock = square(change) > square(significant_clock) * variance ? change : 0;
-  }
-  return found;
-}
-
-/// A kernel's time follows the clock wholly, in part or not at all, so the code's own change lies
-/// anywhere between the measured one and the one in cycles.
-judgement weigh(const evidence &found, const test_rules &rules) {
-  const double in_cycles = found.change_in_cycles();
-  const auto [lowest, highest] = std::minmax(found.change, in_cycles);
-  const double least = std::clamp(0.0, lowest, highest);
-
-  const double error = std::sqrt(found.variance.total());
-  const double freedom = found.variance.freedom();
-  const double tail = risk * rules.risk_share / 2;
-  const double reach = stats::student_t_quantile(1 - tail, freedom) * error;
-  const stats::interval range{std::expm1(lowest - reach), std::expm1(highest + reach)};
-  judgement judged{verdict::ambiguous, doubt::noise, std::expm1(found.change), range,
-                   std::expm1(found.clock)};
-
-  const double margin = rules.threshold + std::min(rules.threshold, most_slack) + found.resolution;
-  if (std::abs(std::expm1(least)) > rules.threshold && std::abs(least) > reach) {
-    judged.reason = doubt::chance;
-    const double tail_freedom = std::max(freedom, found.least_tail_freedom);
-    const double scale = reach / stats::student_t_quantile(1 - tail, tail_freedom);
-    if (scale == 0 || stats::student_t_cdf(-std::abs(least) / scale, tail_freedom) <
-                          tail / static_cast<double>(rules.states)) {
-      judged.outcome = (least > 0) == found.is_higher_better ? verdict::fast : verdict::slow;
-      judged.reason = doubt::none;
-    }
-  } else if (std::abs(*judged.change) <= rules.threshold && -margin <= range.low &&
-             range.high <= margin) {
-    judged.outcome = verdict::same;
-    judged.reason = doubt::none;
-  }
-  return judged;
-}
-
-judgement decide(const evidence &found, const test_rules &rules) {
-  auto judged = weigh(found, rules);
-  if (judged.outcome == verdict::ambiguous && found.clock != 0) {
-    auto at_equal_clocks = found;
-    at_equal_clocks.clock = 0;
-    const bool could_be_all =
-        std::abs(found.clock) > std::max(rules.threshold, std::abs(found.change));
-    if (could_be_all || weigh(at_equal_clocks, rules).outcome != verdict::ambiguous) {
-      judged.reason = doubt::clock;
-    }
-  }
-  return judged;
-}
-
-/// For values that can be set side by side, but not tested.
-judgement without_interval(const side &reference, const side &candidate, doubt reason) {
-  const double before = reference.means.mean();
-  const double after = candidate.means.mean();
-  judgement judged;
-  judged.reason = reason;
-  if (const double change = (after - before) / std::abs(before); std::isfinite(change)) {
-    judged.change = change;
-  }
-  const bool is_constant = before == after && reference.between() == 0 && candidate.between() == 0;
-  if (is_constant && (reason == doubt::no_spread || reason == doubt::not_positive)) {
-    judged = {verdict::same, doubt::none, 0.0, std::nullopt};
-  }
-  return judged;
-}
-
-bool has_ratio(const side &reference, const side &candidate) {
-  return reference.is_positive && candidate.is_positive &&
-         std::isfinite(log_ratio(reference.means, candidate.means));
-}
 
 variance_sum variance_of_two_runs(const side &reference, const side &candidate,
                                   const test_rules &rules) {
@@ -445,18 +273,6 @@ judgement with_measured_change(judgement judged, const side &reference, const si
   return judged;
 }
 
-measured_means rounds_between(const measured_means &runs, std::size_t first, std::size_t end) {
-  const auto start_of = [&](std::size_t round) {
-    return runs.begin() + static_cast<std::ptrdiff_t>(round * runs_per_round);
-  };
-  return {start_of(first), start_of(end)};
-}
-
-/// The shares sum to 1 over all looks, however many there are.
-double risk_share_of_look(std::size_t rounds) {
-  return static_cast<double>(min_rounds - 1) / static_cast<double>(rounds * (rounds - 1));
-}
-
 } // namespace
 
 std::optional<double> excess_spread(const measured_means &reference,
@@ -491,7 +307,7 @@ judgement judge_runs(const measured_means &reference, const measured_means &cand
   }
   // The two may be different code, so each has its own slope. To be slower at either's clocks is
   // to be slower.
-  const double slope_risk = risk * rules.risk_share / static_cast<double>(rules.states);
+  const double slope_risk = false_alarm_risk * rules.risk_share / static_cast<double>(rules.states);
   auto surer = clock_slope(reference, slope_risk);
   auto other = clock_slope(candidate, slope_risk);
   if (other.high - other.low < surer.high - surer.low) {
@@ -503,41 +319,6 @@ judgement judge_runs(const measured_means &reference, const measured_means &cand
     judged = second;
   }
   return with_measured_change(judged, {reference, rules}, {candidate, rules}, rules);
-}
-
-sequential_judgement judge_rounds(const measured_means &reference, const measured_means &candidate,
-                                  const test_rules &rules) {
-  const auto rounds = reference.size() / runs_per_round;
-  stats::moments changes;
-  sequential_judgement latest;
-  while (latest.rounds < rounds && (latest.rounds == 0 || wants_more_data(latest.judged))) {
-    const auto round = latest.rounds++;
-    const side before{rounds_between(reference, 0, round + 1), rules};
-    const side after{rounds_between(candidate, 0, round + 1), rules};
-    if (!has_ratio(before, after)) {
-      return {without_interval(before, after, doubt::not_positive), latest.rounds};
-    }
-    const side last_before{rounds_between(reference, round, round + 1), rules};
-    const side last_after{rounds_between(candidate, round, round + 1), rules};
-    changes.add(log_ratio(last_before.means, last_after.means));
-    if (latest.rounds < min_rounds) {
-      latest.judged = without_interval(before, after, doubt::few_rounds);
-      continue;
-    }
-
-    const auto count = static_cast<double>(latest.rounds);
-    auto found = plain_evidence(before, after, candidate.front());
-    found.change = changes.mean();
-    // The order is random, so a clock that follows the build is the build's own doing.
-    const double clock = std::exchange(found.clock, 0);
-    const double within = before.within / before.count + after.within / after.count;
-    found.variance.add(std::max(changes.variance() / count, within), count - 1);
-    auto this_look = rules;
-    this_look.risk_share = risk_share_of_look(latest.rounds);
-    latest.judged = weigh(found, this_look);
-    latest.judged.clock_change = std::expm1(clock);
-  }
-  return latest;
 }
 
 bool wants_more_data(const judgement &judged) {
